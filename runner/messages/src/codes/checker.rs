@@ -1,0 +1,3 @@
+//! Errors in names, types and declarations.
+
+crate::codes! {}

@@ -1,0 +1,3 @@
+//! Errors found in the text alone.
+
+crate::codes! {}

@@ -1,0 +1,1 @@
+//! What the language server shows in an editor.

@@ -1,0 +1,1 @@
+//! What loading a project, selecting cases and writing files can say.

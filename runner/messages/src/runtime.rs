@@ -1,0 +1,1 @@
+//! What the VM says about a runtime error.
