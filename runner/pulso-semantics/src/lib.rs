@@ -1,0 +1,1 @@
+//! Pulso's names, types and library.
