@@ -1,0 +1,289 @@
+//! One case on one fresh VM, as a machine that can stop between any two statements.
+//!
+//! The pool drives it straight to its end. The debugger pauses it, and clones it to go back.
+
+use std::sync::Arc;
+
+use cadencia_vm::{
+    Assertion, Context, FailureKind, Host, HostError, Interrupt, Reply, Request, Stop, Vm,
+};
+use prova_messages::{Message, execution as text};
+
+use crate::assertion::{self, LONGEST_VALUE};
+use crate::schedule::Desk;
+use crate::{Action, Case, Change, Failure, Outcome, Plan, Step, Steps, Update, Verdict, World};
+
+/// No literal is worth accepting that would not fit in a source file.
+const LONGEST_LITERAL: usize = 16 << 20;
+
+/// A [`World`], or something that stands between a case and its world.
+pub trait CaseHost: Host {
+    fn world(&self) -> &World;
+}
+
+/// A clone is a checkpoint. It leaves out the world, which has changed the disk.
+#[derive(Clone)]
+pub struct CaseRun {
+    plan: Arc<Plan>,
+    index: usize,
+    vm: Vm,
+    /// Counts through the steps before the body, the body, and the steps after it.
+    step: usize,
+    is_within_step: bool,
+    /// The first thing that went wrong, or `ignorar`.
+    verdict: Option<Verdict>,
+    expected_failure: Option<Arc<str>>,
+    golden_mismatches: usize,
+    /// It went on past a failed assertion.
+    has_accepted: bool,
+    updates: Vec<Update>,
+}
+
+/// Why [`CaseRun::resume`] returned. It can be called again after all but `Finished`.
+#[derive(Debug)]
+pub enum Progress {
+    /// At a statement that met [`Vm::pause`].
+    Paused,
+    /// If that was for lack of time, [`CaseRun::timed_out`] has the verdict.
+    Interrupted,
+    /// An assertion failed or an error went uncaught, and the VM still has those frames. The
+    /// `depois` hooks come next.
+    Failed(Arc<Failure>),
+    /// Its duration is for the caller to fill in.
+    Finished(Verdict),
+}
+
+/// Runs a case to its end. An interruption is taken for a timeout.
+pub(crate) fn run(plan: &Arc<Plan>, index: usize, repetition: u32, desk: &Desk) -> Verdict {
+    let mut world = World::new(plan.clone(), index, desk.output.clone()).repeated(repetition);
+    let mut case = CaseRun::new(plan.clone(), index, desk.interrupt.clone());
+    let mut verdict = loop {
+        match case.resume(&mut world) {
+            Progress::Paused | Progress::Failed(_) => {}
+            Progress::Interrupted => break case.timed_out(&world),
+            Progress::Finished(verdict) => break verdict,
+        }
+    };
+    if let Some(failure) = verdict.failure.as_mut().filter(|_| repetition > 0) {
+        let seed = plan.options.seed.wrapping_add(repetition.into());
+        let note = text::in_repetition(repetition + 1, seed);
+        Arc::make_mut(failure).details.push(crate::Tone::Plain.line(note.get(plan.options.lang)));
+    }
+    verdict
+}
+
+impl CaseRun {
+    /// Nothing runs until [`Self::resume`].
+    pub fn new(plan: Arc<Plan>, index: usize, interrupt: Interrupt) -> Self {
+        Self {
+            vm: Vm::new(plan.program.image().clone(), plan.options.limits(), interrupt),
+            expected_failure: plan.cases[index].expected_failure.clone(),
+            plan,
+            index,
+            step: 0,
+            is_within_step: false,
+            verdict: None,
+            golden_mismatches: 0,
+            has_accepted: false,
+            updates: Vec::new(),
+        }
+    }
+
+    pub fn vm(&self) -> &Vm {
+        &self.vm
+    }
+
+    pub fn vm_mut(&mut self) -> &mut Vm {
+        &mut self.vm
+    }
+
+    pub fn resume(&mut self, host: &mut dyn CaseHost) -> Progress {
+        loop {
+            let steps = match &self.plan.cases[self.index].action {
+                Action::Run(steps) => steps,
+                Action::Report(verdict) => return Progress::Finished(verdict.clone()),
+            };
+            let (body, end) = (steps.hooks.before.len(), steps.count());
+            if self.step >= end {
+                return Progress::Finished(self.conclude(host.world()));
+            }
+            let listener = &mut Listener { host, expected_failure: &mut self.expected_failure };
+            let result = match std::mem::replace(&mut self.is_within_step, true) {
+                true => self.vm.resume(listener),
+                false => steps.start(self.step, &mut self.vm, listener),
+            };
+            let verdict = match result {
+                Ok(()) => None,
+                Err(Stop::Paused) => return Progress::Paused,
+                Err(Stop::Interrupted) => return Progress::Interrupted,
+                Err(Stop::Failed(failure)) if self.accepts(&failure) => continue,
+                Err(stop) => Some(self.verdict_of(stop, host.world(), end)),
+            };
+            self.is_within_step = false;
+            let Some(verdict) = verdict else {
+                self.step += 1;
+                continue;
+            };
+            self.step = self.step.max(body) + 1;
+            let failure = verdict.failure.clone();
+            self.verdict.get_or_insert(verdict);
+            if let Some(failure) = failure {
+                return Progress::Failed(failure);
+            }
+        }
+    }
+
+    /// The verdict of a case that is given up after [`Progress::Interrupted`].
+    pub fn timed_out(&mut self, world: &World) -> Verdict {
+        let verdict = self.out_of_time();
+        self.verdict.get_or_insert(verdict);
+        self.conclude(world)
+    }
+
+    fn case(&self) -> &Case {
+        &self.plan.cases[self.index]
+    }
+
+    fn out_of_time(&self) -> Verdict {
+        let message = text::out_of_time(self.case().timeout.as_millis());
+        Verdict::failing(Outcome::Timeout, self.failure_here(message))
+    }
+
+    fn failure_here(&self, message: Message) -> Failure {
+        let failure =
+            self.plan.program.failure_at(&self.vm.stack(), &message, self.plan.options.lang);
+        self.placed(failure)
+    }
+
+    /// With no frame of the user's, as in a library function given to `rodar`, a failure stands at
+    /// the case.
+    fn placed(&self, mut failure: Failure) -> Failure {
+        failure.location.get_or_insert_with(|| self.case().span.clone().into());
+        failure
+    }
+
+    /// Notes what accepting would write, and says whether the case goes on past `failure`.
+    fn accepts(&mut self, failure: &cadencia_vm::Failure) -> bool {
+        let FailureKind::Assertion { assertion, .. } = &failure.kind else { return false };
+        let is_accepting = self.plan.options.is_accepting;
+        let longest = if is_accepting { LONGEST_LITERAL } else { LONGEST_VALUE };
+        let literal = assertion::accepted(assertion, longest);
+        let is_golden = matches!(assertion, Assertion::Golden);
+        let goes_on = is_accepting && (is_golden || literal.is_some());
+        self.golden_mismatches += usize::from(is_golden);
+        if let Some(change) = literal.filter(|_| is_accepting || self.verdict.is_none()) {
+            self.note(failure, change);
+        }
+        self.has_accepted |= goes_on;
+        goes_on
+    }
+
+    fn note(&mut self, failure: &cadencia_vm::Failure, change: Change) {
+        let frame = failure.stack.frames.first();
+        if let Some(assertion) = frame.and_then(|frame| self.plan.program.span(frame.site)) {
+            Update::new(assertion, change).add_to(&mut self.updates);
+        }
+    }
+
+    fn describe(&self, failure: &cadencia_vm::Failure, world: &World) -> Failure {
+        let (program, lang) = (&self.plan.program, self.plan.options.lang);
+        self.placed(match &failure.kind {
+            FailureKind::Assertion { assertion: Assertion::Golden, message } => {
+                let mismatch = world.mismatch(self.golden_mismatches - 1);
+                program.assertion_at(&failure.stack, mismatch, message, lang)
+            }
+            _ => program.describe(failure, lang),
+        })
+    }
+
+    /// What a step that stopped means. `end` is the number of steps.
+    fn verdict_of(&mut self, stop: Stop, world: &World, end: usize) -> Verdict {
+        let (verdict, is_fatal) = match stop {
+            Stop::Failed(failure) => {
+                let (outcome, is_fatal) = match &failure.kind {
+                    FailureKind::Assertion { .. } => (Outcome::Failed, false),
+                    FailureKind::Error(error) => (Outcome::RuntimeError, error.is_fatal),
+                };
+                (Verdict::failing(outcome, self.describe(&failure, world)), is_fatal)
+            }
+            Stop::Exited(code) => {
+                let failure = self.failure_here(text::exited(code));
+                let failure = Failure { code: Some("saida".into()), ..failure };
+                (Verdict::failing(Outcome::RuntimeError, failure), false)
+            }
+            Stop::Ignored(reason) => (Verdict::ignored(reason), false),
+            Stop::Discarded => {
+                (Verdict::ignored(text::assumed().get(self.plan.options.lang)), false)
+            }
+            Stop::OutOfSteps | Stop::Interrupted | Stop::Paused => (self.out_of_time(), true),
+        };
+        if is_fatal {
+            self.step = end;
+        }
+        verdict
+    }
+
+    fn conclude(&self, world: &World) -> Verdict {
+        let verdict = self.verdict.clone().unwrap_or_else(|| Verdict::of(Outcome::Passed));
+        let mut verdict = match (&self.expected_failure, verdict.outcome) {
+            (Some(reason), Outcome::Failed | Outcome::RuntimeError) => {
+                Verdict::ignored(reason.clone())
+            }
+            (Some(reason), Outcome::Passed) if self.has_accepted => {
+                Verdict::ignored(reason.clone())
+            }
+            (Some(reason), Outcome::Passed) => {
+                let message = match reason.is_empty() {
+                    true => text::unexpected_pass(),
+                    false => text::because(text::unexpected_pass(), reason),
+                };
+                let failure = Failure::saying(message.get(self.plan.options.lang));
+                Verdict::failing(Outcome::Failed, self.placed(failure))
+            }
+            _ => verdict,
+        };
+        verdict.footprint = world.footprint();
+        verdict.updates.extend(self.updates.iter().chain(world.updates()).cloned());
+        for update in &mut verdict.updates {
+            update.is_expected_to_fail = self.expected_failure.is_some();
+        }
+        verdict
+    }
+}
+
+impl Steps {
+    fn count(&self) -> usize {
+        self.hooks.before.len() + 1 + self.hooks.after.len()
+    }
+
+    fn start(&self, step: usize, vm: &mut Vm, host: &mut dyn Host) -> Result<(), Stop> {
+        let hook = match step.checked_sub(self.hooks.before.len()) {
+            None => self.hooks.before[step],
+            Some(0) => {
+                let arguments = self.arguments.iter().flat_map(|row| row.iter());
+                return vm.call(self.body, &Vec::from_iter(arguments.map(|it| it.view())), host);
+            }
+            Some(after) => self.hooks.after[after - 1],
+        };
+        match hook {
+            Step::Initialise(global) => vm.force(global, host),
+            Step::Call(function) => vm.call(function, &[], host),
+        }
+    }
+}
+
+/// Keeps `falha_esperada` with the case rather than with its world, so that a checkpoint has it.
+struct Listener<'a> {
+    host: &'a mut dyn CaseHost,
+    expected_failure: &'a mut Option<Arc<str>>,
+}
+
+impl Host for Listener<'_> {
+    fn request(&mut self, request: Request, context: &Context) -> Result<Reply, HostError> {
+        let Request::ExpectFailure { reason } = request else {
+            return self.host.request(request, context);
+        };
+        *self.expected_failure = Some(reason.into());
+        Ok(Reply::Done)
+    }
+}

@@ -1,0 +1,260 @@
+//! How two values, texts or trees differ, as lines that a person reads.
+//!
+//! `-` always marks what was expected and `+` what was received. Each function takes bounded time
+//! and gives a bounded number of lines, whatever it is given.
+
+use std::time::{Duration, Instant};
+
+use prova_messages::{Lang, Message, execution as text};
+use similar::udiff::UnifiedHunkHeader;
+use similar::{ChangeTag, TextDiff};
+use unicode_width::UnicodeWidthStr;
+
+use crate::tree::{Entry, Tree};
+use crate::visible::{harmless, one_line, revealed, revealed_line, shortened};
+use crate::{Line, Tone};
+
+/// After this, the diff is still right but no longer the shortest.
+const PATIENCE: Duration = Duration::from_millis(500);
+const CONTEXT_LINES: usize = 3;
+const MOST_BYTES: usize = 64 * 1024;
+/// How much of a long line is shown, and how much of that comes before the first difference.
+const WINDOW: usize = 400;
+const LEAD: usize = 60;
+
+/// Two values, one above the other. With `is_marked`, what differs is underlined.
+pub(crate) fn values(expected: &str, actual: &str, is_marked: bool, lang: Lang) -> Vec<Line> {
+    let (expected, actual) = windows(expected, actual);
+    let (expected, actual) = (revealed(&expected), revealed(&actual));
+    let [removed, added] = if is_marked { marks(&expected, &actual) } else { Default::default() };
+    let sides = [
+        (Tone::Expected, text::expected_label(), expected, removed),
+        (Tone::Received, text::received_label(), actual, added),
+    ];
+    let mut lines = Vec::new();
+    for (tone, label, value, marks) in sides {
+        let label = label.get(lang);
+        lines.push(tone.line(format!("{label}: {value}")));
+        if !marks.is_empty() {
+            lines.push(tone.line(format!("{:1$}{marks}", "", label.width() + 2)));
+        }
+    }
+    lines
+}
+
+/// Two values as the two lines of a diff.
+pub(crate) fn replacement(expected: &str, actual: &str) -> Vec<Line> {
+    let (expected, actual) = windows(expected, actual);
+    vec![
+        Tone::Expected.line(format!("-{}", revealed(&expected))),
+        Tone::Received.line(format!("+{}", revealed(&actual))),
+    ]
+}
+
+/// A value with what it is.
+pub(crate) fn labelled(label: &str, value: &str) -> Line {
+    Tone::Plain.line(format!("{label}: {}", revealed(&shortened(value, WINDOW))))
+}
+
+/// The `-` to write under the first line and the `+` under the second, word by word.
+fn marks(expected: &str, actual: &str) -> [String; 2] {
+    let (old, new) = (words(expected), words(actual));
+    let [mut removed, mut added] = [String::new(), String::new()];
+    for change in TextDiff::from_slices(&old, &new).iter_all_changes() {
+        let width = change.value().width();
+        match change.tag() {
+            ChangeTag::Delete => removed.push_str(&"-".repeat(width)),
+            ChangeTag::Insert => added.push_str(&"+".repeat(width)),
+            ChangeTag::Equal => {
+                removed.push_str(&" ".repeat(width));
+                added.push_str(&" ".repeat(width));
+            }
+        }
+    }
+    [removed, added].map(|marks| marks.trim_end().to_owned())
+}
+
+/// Runs of letters and digits, whole escapes, and each other character by itself.
+fn words(mut text: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    while let Some(first) = text.chars().next() {
+        let length = match first {
+            '\\' if text.starts_with("\\u{") => text.find('}').map_or(1, |brace| brace + 1),
+            '\\' => text.ceil_char_boundary(2),
+            _ if first.is_alphanumeric() => {
+                text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len())
+            }
+            _ => first.len_utf8(),
+        };
+        let word;
+        (word, text) = text.split_at(length);
+        words.push(word);
+    }
+    words
+}
+
+/// The part of each line around the place where they start to differ.
+fn windows(expected: &str, actual: &str) -> (String, String) {
+    let start = match expected.len().max(actual.len()) > WINDOW {
+        true => window_start(expected, actual),
+        false => 0,
+    };
+    (window(expected, start), window(actual, start))
+}
+
+fn window_start(one: &str, other: &str) -> usize {
+    let common = one.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+    if common < WINDOW / 2 { 0 } else { one.floor_char_boundary(common - LEAD) }
+}
+
+fn window(line: &str, start: usize) -> String {
+    let lead = if start > 0 { "…" } else { "" };
+    format!("{lead}{}", shortened(&line[start..], WINDOW))
+}
+
+/// A unified diff of two texts.
+pub fn texts(expected: &str, actual: &str, lang: Lang) -> Vec<Line> {
+    let mut report = Report::new(lang);
+    report.texts(expected, actual);
+    report.finish()
+}
+
+/// What is missing from `actual`, what it has too much, and a diff of each file that differs.
+pub fn trees(expected: &Tree, actual: &Tree, lang: Lang) -> Vec<Line> {
+    let mut report = Report::new(lang);
+    for (path, old, new) in expected.differences(actual) {
+        let path = crate::paths::with_slashes(path);
+        let path = one_line(&path);
+        match (old, new) {
+            (Some(Entry::File(old)), Some(Entry::File(new))) => {
+                report.say(Tone::Plain, "~", text::file_differs(&path));
+                report.contents(old, new);
+            }
+            _ => {
+                if let Some(old) = old {
+                    report.say(Tone::Expected, "-", text::entry_missing(&path, describe(old)));
+                }
+                if let Some(new) = new {
+                    report.say(Tone::Received, "+", text::entry_extra(&path, describe(new)));
+                }
+            }
+        }
+    }
+    report.finish()
+}
+
+fn describe(entry: &Entry) -> Message {
+    match entry {
+        Entry::Folder => text::a_folder(),
+        Entry::File(bytes) => text::a_file(bytes.len()),
+        Entry::Link(target) => text::a_link(one_line(&target.to_string_lossy())),
+    }
+}
+
+struct Report {
+    lang: Lang,
+    deadline: Instant,
+    lines: Vec<Line>,
+    bytes: usize,
+    omitted: usize,
+}
+
+impl Report {
+    fn new(lang: Lang) -> Self {
+        Self { lang, deadline: Instant::now() + PATIENCE, lines: Vec::new(), bytes: 0, omitted: 0 }
+    }
+
+    fn contents(&mut self, expected: &[u8], actual: &[u8]) {
+        if let (Ok(expected), Ok(actual)) = (str::from_utf8(expected), str::from_utf8(actual)) {
+            return self.texts(expected, actual);
+        }
+        let offset = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
+        self.say(Tone::Plain, " ", text::bytes_differ(offset, expected.len(), actual.len()));
+    }
+
+    fn texts(&mut self, expected: &str, actual: &str) {
+        // Only a line feed ends a line here, so that a carriage return shows as a difference.
+        let old: Vec<&str> = expected.split_inclusive('\n').collect();
+        let new: Vec<&str> = actual.split_inclusive('\n').collect();
+        let ends_differ = expected.ends_with('\n') != actual.ends_with('\n');
+        let diff = TextDiff::configure().deadline(self.deadline).diff_slices(&old, &new);
+        for hunk in diff.grouped_ops(CONTEXT_LINES) {
+            self.push(Tone::Faint, || UnifiedHunkHeader::new(&hunk).to_string());
+            for operation in &hunk {
+                let (removed, added) = (&old[operation.old_range()], &new[operation.new_range()]);
+                if operation.tag() == similar::DiffTag::Equal {
+                    removed.iter().for_each(|line| self.context(line));
+                } else {
+                    self.changed(Tone::Expected, removed, added, ends_differ);
+                    self.changed(Tone::Received, added, removed, ends_differ);
+                }
+            }
+        }
+    }
+
+    fn context(&mut self, line: &str) {
+        let line = line.trim_end_matches(['\n', '\r']);
+        self.push(Tone::Plain, || format!(" {}", harmless(&shortened(line, WINDOW))));
+    }
+
+    fn changed(&mut self, tone: Tone, lines: &[&str], others: &[&str], ends_differ: bool) {
+        let sign = if tone == Tone::Expected { '-' } else { '+' };
+        for (index, whole) in lines.iter().enumerate() {
+            let line = whole.trim_end_matches('\n');
+            self.push(tone, || {
+                let other = others.get(index).map_or("", |other| other.trim_end_matches('\n'));
+                format!("{sign}{}", revealed_line(&windows(line, other).0))
+            });
+            if ends_differ && line.len() == whole.len() {
+                self.say(Tone::Faint, "\\", text::no_final_line_end());
+            }
+        }
+    }
+
+    fn say(&mut self, tone: Tone, sign: &str, message: Message) {
+        let lang = self.lang;
+        self.push(tone, || format!("{sign} {}", message.get(lang)));
+    }
+
+    fn push(&mut self, tone: Tone, line: impl FnOnce() -> String) {
+        if self.bytes > MOST_BYTES - 8 * WINDOW {
+            self.omitted += 1;
+            return;
+        }
+        let line = line();
+        self.bytes += line.len() + 1;
+        self.lines.push(tone.line(line));
+    }
+
+    fn finish(mut self) -> Vec<Line> {
+        if self.omitted > 0 {
+            self.lines.push(Tone::Faint.line(text::lines_omitted(self.omitted).get(self.lang)));
+        }
+        self.lines
+    }
+}
+
+/// The lines as one text, with no line feed at its end.
+pub fn joined(lines: &[Line]) -> String {
+    lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_difference_far_into_a_long_value_is_shown() {
+        let [expected, actual] = ["a", "b"].map(|end| format!("{} {end}", "é ".repeat(90_000)));
+        let shown = joined(&values(&expected, &actual, true, Lang::English));
+        assert!(shown.len() < 4 * WINDOW && shown.contains(" a\n") && shown.contains(" b\n"));
+    }
+
+    #[test]
+    fn a_diff_of_huge_texts_is_bounded() {
+        let text = |step: usize| (0..50_000).map(|n| format!("{}\n", n * step % 977)).collect();
+        let (expected, actual): (String, String) = (text(3), text(7));
+        let shown = joined(&texts(&expected, &actual, Lang::English));
+        assert!(shown.len() <= MOST_BYTES && shown.ends_with("more lines"));
+    }
+}

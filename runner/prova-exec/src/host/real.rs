@@ -1,0 +1,157 @@
+//! The host of `prova run`: the real files, clock and streams.
+
+use std::io::{self, BufRead, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use cadencia_vm::{Context, Host, HostError, Reply, Request, Stream};
+use prova_messages::execution as text;
+
+use super::confinement::Confinement;
+use super::files::{self, Access, Locator};
+use super::process::{Invocation, Processes};
+use super::variables::Variables;
+use super::{Answer, Budget, Place};
+use crate::{DEFAULT_PROFILE, Program};
+
+/// What a shell reports for a program that wrote to a closed pipe.
+const BROKEN_PIPE: i64 = 128 + 13;
+
+pub struct RealHost<'a> {
+    pub arguments: Vec<String>,
+    pub stdin: Box<dyn BufRead + Send + 'a>,
+    /// It is flushed before the program waits for anything. Its owner flushes it at the end.
+    pub stdout: Box<dyn Write + Send + 'a>,
+    pub stderr: Box<dyn Write + Send + 'a>,
+    /// What relative paths start from. Empty for the process's current folder.
+    pub folder: PathBuf,
+    project: Confinement,
+    variables: Variables,
+    processes: Processes,
+    has_read_input: bool,
+}
+
+impl RealHost<'_> {
+    /// With no arguments and no input, and with its output discarded.
+    pub fn new(program: Arc<Program>) -> Self {
+        Self {
+            arguments: Vec::new(),
+            stdin: Box::new(io::empty()),
+            stdout: Box::new(io::sink()),
+            stderr: Box::new(io::sink()),
+            folder: PathBuf::new(),
+            project: Confinement::new(program, false),
+            variables: Variables::default(),
+            processes: Processes::default(),
+            has_read_input: false,
+        }
+    }
+
+    /// Ends the processes that the program started, with theirs, when this host is dropped. They
+    /// then no longer get the terminal's signals.
+    pub fn owning_processes(mut self) -> Self {
+        self.processes = Processes::in_groups();
+        self
+    }
+
+    fn write(&mut self, stream: Stream, text: &str) -> Answer {
+        let result = match stream {
+            Stream::Stdout => self.stdout.write_all(text.as_bytes()),
+            Stream::Stderr => {
+                self.stdout.flush().and_then(|()| self.stderr.write_all(text.as_bytes()))
+            }
+        };
+        result.map(|()| Reply::Done).map_err(output_failed)
+    }
+
+    fn flush(&mut self) -> Answer<()> {
+        self.stdout.flush().map_err(output_failed)
+    }
+
+    fn read(&mut self, is_line: bool, context: &Context) -> Answer {
+        self.flush()?;
+        let read = |input: &mut dyn BufRead| {
+            let mut budget = Budget::of(context);
+            if !is_line {
+                return budget.read(input);
+            }
+            let mut line = Vec::new();
+            input.take((context.room as u64).saturating_add(1)).read_until(b'\n', &mut line)?;
+            if line.len() > context.room {
+                Err(io::ErrorKind::OutOfMemory.into())
+            } else {
+                Ok(line)
+            }
+        };
+        let bytes = read(&mut self.stdin).map_err(files::failed(text::to_read, "stdin"))?;
+        if is_line && bytes.is_empty() {
+            return Ok(Reply::Nothing);
+        }
+        let is_first = !std::mem::replace(&mut self.has_read_input, true);
+        let unmarked = bytes.strip_prefix("\u{FEFF}".as_bytes()).filter(|_| is_first);
+        Ok(Reply::Text(String::from_utf8_lossy(unmarked.unwrap_or(&bytes)).into_owned()))
+    }
+
+    fn sleep(&mut self, duration: Duration, context: &Context) -> Answer {
+        self.flush()?;
+        let start = Instant::now();
+        while let Some(left) = duration.checked_sub(start.elapsed()) {
+            if context.interrupt.is_raised() {
+                return Err(HostError::Interrupted);
+            }
+            std::thread::sleep(left.min(Duration::from_millis(50)));
+        }
+        Ok(Reply::Done)
+    }
+}
+
+fn output_failed(error: io::Error) -> HostError {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => HostError::Exit(BROKEN_PIPE),
+        _ => files::failed(text::to_write, "stdout")(error),
+    }
+}
+
+impl Host for RealHost<'_> {
+    fn request(&mut self, request: Request, context: &Context) -> Answer {
+        if let Some(invocation) = Invocation::of(request) {
+            self.flush()?;
+            let folder = self.absolute(invocation.folder)?;
+            return self.processes.execute(&invocation, &folder, &self.variables, context);
+        }
+        match request {
+            Request::Write { stream, text } => self.write(stream, text),
+            Request::ReadLine => self.read(true, context),
+            Request::ReadInput => self.read(false, context),
+            Request::Arguments => Ok(Reply::Texts(self.arguments.clone())),
+            Request::Now => {
+                let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+                Ok(Reply::Integer(since_1970.as_millis() as i64))
+            }
+            Request::Sleep { milliseconds } => {
+                self.sleep(Duration::from_millis(milliseconds), context)
+            }
+            Request::Seed => Ok(Reply::Integer(fastrand::i64(..))),
+            Request::Profile => Ok(Reply::Text(DEFAULT_PROFILE.into())),
+            _ => (self.variables.serve(request).map(Ok))
+                .or_else(|| files::serve(self, request, context))
+                .or_else(|| self.project.serve(request, context))
+                .unwrap_or_else(|| Err(HostError::Argument(text::only_in_a_test()))),
+        }
+    }
+}
+
+impl Locator for RealHost<'_> {
+    fn place(&mut self, path: &str, _: Access) -> Answer<Place> {
+        match path.is_empty() {
+            true => Err(HostError::Io(text::empty_path())),
+            false => Ok(Place::anywhere(self.folder.join(path))),
+        }
+    }
+
+    fn absolute(&mut self, path: &str) -> Answer<PathBuf> {
+        std::path::absolute(Path::new(".").join(&self.folder).join(path))
+            .map_err(files::failed(text::to_use, path))
+    }
+}

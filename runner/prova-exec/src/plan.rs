@@ -1,0 +1,118 @@
+//! Everything that a run needs. It is made once, and then shared and never changed.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+use std::time::Duration;
+
+use cadencia_vm::{FunctionId, GlobalId, Limits, Value};
+use prova_messages::Lang;
+
+use crate::{CaseId, Program, Span, Verdict};
+
+pub const DEFAULT_PROFILE: &str = "padrao";
+
+pub struct Plan {
+    pub program: Arc<Program>,
+    /// In the catalog's order.
+    pub cases: Vec<Case>,
+    pub options: Options,
+}
+
+pub struct Case {
+    pub id: CaseId,
+    /// Its `teste` and name.
+    pub span: Span,
+    pub action: Action,
+    pub timeout: Duration,
+    /// The reason of its `@falha_esperada`.
+    pub expected_failure: Option<Arc<str>>,
+    /// Costlier cases start first.
+    pub cost: Duration,
+    pub is_exclusive: bool,
+}
+
+pub enum Action {
+    Run(Steps),
+    /// It is ignored or blocked, and is not started.
+    Report(Verdict),
+}
+
+/// What one fresh VM does for a case.
+pub struct Steps {
+    pub hooks: Arc<Hooks>,
+    pub body: FunctionId,
+    /// A row's values.
+    pub arguments: Option<Arc<[Value]>>,
+}
+
+#[derive(Default)]
+pub struct Hooks {
+    pub before: Vec<Step>,
+    pub after: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
+    /// A group's binding.
+    Initialise(GlobalId),
+    Call(FunctionId),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    pub lang: Lang,
+    pub profile: Arc<str>,
+    pub seed: u64,
+    /// The most cases of this run that go at a time, if the pool has that many workers.
+    pub jobs: usize,
+    pub repeat: u32,
+    pub shuffle: bool,
+    pub fail_fast: bool,
+    pub max_heap: usize,
+    pub max_output: usize,
+    pub no_exec: bool,
+    /// Cases go on past the assertions that accepting can mend, as if those held, and report each.
+    pub is_accepting: bool,
+    /// Collects garbage at every allocation, to find faults in the VM and the compiler.
+    pub stress: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            lang: Lang::default(),
+            profile: DEFAULT_PROFILE.into(),
+            seed: 0,
+            jobs: usize::MAX,
+            repeat: 1,
+            shuffle: false,
+            fail_fast: false,
+            max_heap: 1 << 30,
+            max_output: 1 << 20,
+            no_exec: false,
+            is_accepting: false,
+            stress: Limits::default().stress,
+        }
+    }
+}
+
+impl Options {
+    pub fn limits(&self) -> Limits {
+        Limits { heap_bytes: self.max_heap, steps: u64::MAX, stress: self.stress }
+    }
+}
+
+impl Plan {
+    /// The indexes of the cases, in the order in which they start.
+    pub(crate) fn starting_order(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.cases.len()).collect();
+        if self.options.shuffle {
+            fastrand::Rng::with_seed(self.options.seed).shuffle(&mut order);
+        }
+        order.sort_by_key(|&index| {
+            let case = &self.cases[index];
+            (case.is_exclusive, Reverse((!self.options.shuffle).then_some(case.cost)))
+        });
+        order
+    }
+}
