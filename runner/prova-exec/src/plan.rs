@@ -97,6 +97,9 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The limit on a program's heap, where none is asked for.
+    pub const PROGRAM_HEAP: usize = usize::MAX;
+
     pub fn limits(&self) -> Limits {
         Limits { heap_bytes: self.max_heap, steps: u64::MAX, stress: self.stress }
     }

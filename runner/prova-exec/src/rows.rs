@@ -98,7 +98,9 @@ impl Evaluation<'_> {
             product = match product.as_slice() {
                 [only] if only.is_empty() => items.into_iter().map(|item| vec![item]).collect(),
                 _ => (product.iter())
-                    .flat_map(|row| items.iter().map(|item| [&row[..], &[item.clone()]].concat()))
+                    .flat_map(|row| {
+                        items.iter().map(|item| [row, std::slice::from_ref(item)].concat())
+                    })
                     .collect(),
             };
         }

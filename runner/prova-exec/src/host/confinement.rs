@@ -18,7 +18,7 @@ use crate::Program;
 use crate::paths::{nfc, normalized, with_slashes};
 
 pub(super) struct Confinement {
-    program: Arc<Program>,
+    pub(super) program: Arc<Program>,
     /// Without a scratch folder, nothing is written and the working folder is the project's.
     has_scratch: bool,
     scratch: Option<Scratch>,

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use cadencia_vm::{Context, Host, HostError, Reply, Request, Stream};
+use cadencia_vm::{
+    Context, FunctionId, Host, HostError, Interrupt, Reply, Request, Stop, Stream, Vm,
+};
 use prova_messages::execution as text;
 
 use super::confinement::Confinement;
@@ -13,7 +15,7 @@ use super::files::{self, Access, Locator};
 use super::process::{Invocation, Processes};
 use super::variables::Variables;
 use super::{Answer, Budget, Place};
-use crate::{DEFAULT_PROFILE, Program};
+use crate::{DEFAULT_PROFILE, Failure, Options, Program};
 
 /// What a shell reports for a program that wrote to a closed pipe.
 const BROKEN_PIPE: i64 = 128 + 13;
@@ -21,7 +23,7 @@ const BROKEN_PIPE: i64 = 128 + 13;
 pub struct RealHost<'a> {
     pub arguments: Vec<String>,
     pub stdin: Box<dyn BufRead + Send + 'a>,
-    /// It is flushed before the program waits for anything. Its owner flushes it at the end.
+    /// It is flushed before the program waits for anything. [`Self::run`] also does so at the end.
     pub stdout: Box<dyn Write + Send + 'a>,
     pub stderr: Box<dyn Write + Send + 'a>,
     /// What relative paths start from. Empty for the process's current folder.
@@ -53,6 +55,23 @@ impl RealHost<'_> {
     pub fn owning_processes(mut self) -> Self {
         self.processes = Processes::in_groups();
         self
+    }
+
+    /// Calls `principal` on a fresh VM. Gives the exit code, or what went uncaught.
+    pub fn run(mut self, principal: FunctionId, options: &Options) -> Result<i64, Box<Failure>> {
+        let program = self.project.program.clone();
+        let mut vm = Vm::new(program.image().clone(), options.limits(), Interrupt::default());
+        let result = vm.call(principal, &[], &mut self);
+        let here = |message| program.failure_at(&vm.stack(), &message, options.lang).into();
+        match (result, self.flush()) {
+            (Err(Stop::Failed(failure)), _) => Err(program.describe(&failure, options.lang).into()),
+            (_, Err(HostError::Io(message))) => {
+                Err(Failure::saying(message.get(options.lang)).into())
+            }
+            (Err(Stop::Exited(code)), _) | (_, Err(HostError::Exit(code))) => Ok(code),
+            (Err(_), _) => Err(here(text::only_in_a_test())),
+            (Ok(()), _) => Ok(0),
+        }
     }
 
     fn write(&mut self, stream: Stream, text: &str) -> Answer {
