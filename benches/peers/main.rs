@@ -1,0 +1,42 @@
+//! Times Prova beside its fastest peers, on the same work and in the same run.
+//!
+//! ```text
+//! cargo bench --bench peers                    everything
+//! cargo bench --bench peers -- suite/10000     the rows whose name holds one of these words
+//! ```
+//!
+//! The peers are looked for in `PATH` and in `.tools/`, and installed there if they are missing.
+
+mod measure;
+mod suites;
+mod tools;
+
+use std::path::PathBuf;
+
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result {
+    let filters = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let bench = Bench { filters, work: tempfile::tempdir()? };
+    suites::run(&bench)?;
+    Ok(())
+}
+
+pub struct Bench {
+    filters: Vec<String>,
+    work: tempfile::TempDir,
+}
+
+impl Bench {
+    /// Whether the row with that name was asked for.
+    pub fn wants(&self, name: &str) -> bool {
+        self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter))
+    }
+
+    /// A new folder for generated files, which is removed at the end.
+    pub fn folder(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.work.path().join(name);
+        std::fs::create_dir_all(&folder)?;
+        Ok(folder)
+    }
+}
