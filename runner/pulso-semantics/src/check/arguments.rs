@@ -1,0 +1,375 @@
+//! Matches a call's arguments with its parameters, and infers its type arguments.
+//!
+//! The type arguments come from the expected result and from all the plain arguments together, so
+//! `max(0, x)` is of reals whichever side `x` is on. Closures are checked last, once the other
+//! arguments have given their parameters a type.
+
+use prova_messages::{Diagnostic, checker as say, codes::checker as code};
+use pulso_syntax::ast;
+use text_size::TextRange;
+
+use super::{Because, Checker, Expect};
+use crate::body::{Argument, Call, Callee, ExprId, ExprKind};
+use crate::suggestions::suggest;
+use crate::{Decl, Instance, Param, Target, Ty};
+
+pub(super) struct Callable<'a, 'db> {
+    pub(super) name: &'a str,
+    /// The declaration, and the variant, that the parameters belong to.
+    pub(super) owner: Option<(Decl<'db>, Option<u32>)>,
+    pub(super) receiver: Option<ExprId>,
+    pub(super) params: &'a [Param<'db>],
+    pub(super) type_args: &'a [Ty<'db>],
+    /// With `type_args` already in it.
+    pub(super) result: Ty<'db>,
+    /// Its parameters are not to be trusted, so any arguments will do.
+    pub(super) is_broken: bool,
+    /// The parameter that accepts `_`.
+    pub(super) hole_at: Option<usize>,
+}
+
+impl<'a, 'db> Callable<'a, 'db> {
+    pub(super) fn returning(result: Ty<'db>) -> Self {
+        let (owner, receiver, hole_at) = (None, None, None);
+        Self {
+            name: "",
+            owner,
+            receiver,
+            params: &[],
+            type_args: &[],
+            result,
+            is_broken: false,
+            hole_at,
+        }
+    }
+
+    fn because(&self, param: usize) -> Because<'a> {
+        Because::Argument { callee: self.name, param: &self.params[param].name }
+    }
+
+    fn argument(&self, param: usize, value: ExprId, is_default: bool) -> Argument {
+        Argument { position: param as u32 + u32::from(self.receiver.is_some()), value, is_default }
+    }
+}
+
+/// A written argument whose parameter's type was not fully known when it was reached.
+struct Open<'db> {
+    /// Its place among the call's arguments.
+    slot: usize,
+    param: usize,
+    ty: Ty<'db>,
+    state: State<'db>,
+}
+
+#[derive(Clone, Copy)]
+enum State<'db> {
+    Inferred(ExprId),
+    Closure(ast::Expr<'db>),
+}
+
+/// Which parameters have an argument so far.
+#[derive(Default)]
+struct Filled {
+    positional: usize,
+    named: Vec<usize>,
+    has_error: bool,
+}
+
+impl Filled {
+    fn contains(&self, param: usize) -> bool {
+        param < self.positional || self.named.contains(&param)
+    }
+}
+
+impl<'db> Checker<'db> {
+    pub(super) fn arguments(
+        &mut self,
+        callable: &Callable<'_, 'db>,
+        call: Option<ast::CallExpr<'db>>,
+        range: TextRange,
+        expect: Expect<'_, 'db>,
+    ) -> Box<[Argument]> {
+        let mut args =
+            Vec::with_capacity(callable.params.len() + usize::from(callable.receiver.is_some()));
+        args.extend(callable.receiver.map(|value| Argument {
+            position: 0,
+            value,
+            is_default: false,
+        }));
+        let hinted = self.type_args_for(callable, expect);
+        let (mut filled, mut open) = (Filled::default(), Vec::new());
+        for arg in call.into_iter().flat_map(ast::CallExpr::args) {
+            let (Some(param), Some(syntax)) =
+                (self.param_for(arg, callable, &mut filled, call), arg.value())
+            else {
+                self.check(arg.value(), &Ty::Error, Because::Context);
+                continue;
+            };
+            let declared = &callable.params[param].ty;
+            let ty = declared.substitute(callable.type_args);
+            let value = match syntax.without_parentheses() {
+                ast::Expr::Hole(hole) if callable.hole_at == Some(param) => {
+                    self.push(ExprKind::Hole, ty, hole.range())
+                }
+                _ if !self.types.has_unknown(&ty) => {
+                    self.check(Some(syntax), &ty, callable.because(param))
+                }
+                ast::Expr::Closure(_) => {
+                    open.push(Open { slot: args.len(), param, ty, state: State::Closure(syntax) });
+                    ExprId(u32::MAX)
+                }
+                _ => {
+                    let hint = self.hint_for(
+                        &ty,
+                        hinted.as_ref().map(|it| declared.substitute(it)),
+                        &open,
+                    );
+                    let value = self.infer(syntax, Expect::Hint(&hint));
+                    open.push(Open { slot: args.len(), param, ty, state: State::Inferred(value) });
+                    value
+                }
+            };
+            args.push(callable.argument(param, value, false));
+        }
+        self.solve_type_args(callable, &open, expect);
+        open.sort_by_key(|arg| matches!(arg.state, State::Closure(_)));
+        for arg in open {
+            let because = callable.because(arg.param);
+            args[arg.slot].value = match arg.state {
+                State::Inferred(value) => self.coerce(value, &arg.ty, because),
+                State::Closure(syntax) => self.check(Some(syntax), &arg.ty, because),
+            };
+        }
+        self.add_defaults(callable, &filled, range, &mut args);
+        args.into()
+    }
+
+    fn param_for(
+        &mut self,
+        arg: ast::Arg<'db>,
+        callable: &Callable<'_, 'db>,
+        filled: &mut Filled,
+        call: Option<ast::CallExpr<'db>>,
+    ) -> Option<usize> {
+        let params = callable.params;
+        let error = |message| Diagnostic::error(&code::WRONG_ARGUMENTS, arg.range(), message);
+        let error = match arg.name() {
+            _ if callable.is_broken => return None,
+            None if !filled.named.is_empty() => {
+                error(say::positional_after_named()).with_hint(say::name_it_or_move_it())
+            }
+            None if filled.positional < params.len() => {
+                filled.positional += 1;
+                return Some(filled.positional - 1);
+            }
+            None => {
+                let given = call.map_or(0, |call| call.args().count());
+                error(say::too_many_arguments(callable.name, params.len(), given))
+                    .with_hint(self.usage(callable))
+            }
+            Some(name) => match params.iter().position(|param| *param.name == *name.text()) {
+                Some(param) if filled.contains(param) => {
+                    error(say::argument_given_twice(name.text()))
+                }
+                Some(param) => {
+                    if let Some((owner, variant)) = callable.owner {
+                        self.names.refer(
+                            name.range(),
+                            Target::Field { owner, variant, index: param as u32 },
+                        );
+                    }
+                    filled.named.push(param);
+                    return Some(param);
+                }
+                None => {
+                    let error = error(say::unknown_parameter(callable.name, name.text()));
+                    let names = params.iter().map(|param| param.name.as_str());
+                    suggest(error.with_hint(self.usage(callable)), name, names)
+                }
+            },
+        };
+        if !std::mem::replace(&mut filled.has_error, true) {
+            self.names.report(error);
+        }
+        None
+    }
+
+    fn usage(&self, callable: &Callable<'_, 'db>) -> prova_messages::Message {
+        if callable.name == "imprimir"
+            && callable.owner.is_some_and(|(it, _)| it.file(self.db).is_library(self.db))
+        {
+            return say::print_with_interpolation();
+        }
+        if callable.params.iter().any(|param| param.name.is_empty()) && callable.owner.is_none() {
+            return say::function_values_take_no_names();
+        }
+        let generics = callable
+            .owner
+            .map_or(&self.names.generics, |(it, _)| &crate::signature(self.db, it).generics);
+        let params = callable.params.iter().map(|param| {
+            let default =
+                if param.default.is_some() || param.constant.is_some() { " = …" } else { "" };
+            format!("{}: {}{default}", param.name, param.ty.display(self.db, generics))
+        });
+        say::it_is_declared_as(format!(
+            "{}({})",
+            callable.name,
+            params.collect::<Vec<_>>().join(", ")
+        ))
+    }
+
+    /// The type arguments that would give the expected result. Nothing is solved yet, since the
+    /// arguments may ask for others.
+    fn type_args_for(
+        &mut self,
+        callable: &Callable<'_, 'db>,
+        expect: Expect<'_, 'db>,
+    ) -> Option<Box<[Ty<'db>]>> {
+        let expected = self.expected_results(callable, expect).next()?;
+        let snapshot = self.types.snapshot();
+        let unified = self.types.unify(&callable.result, &expected);
+        let type_args =
+            unified.then(|| callable.type_args.iter().map(|ty| self.types.resolve(ty)).collect());
+        self.types.roll_back(snapshot);
+        type_args
+    }
+
+    /// What a result with unknowns could be and still fit its place, the likelier first.
+    fn expected_results(
+        &self,
+        callable: &Callable<'_, 'db>,
+        expect: Expect<'_, 'db>,
+    ) -> impl Iterator<Item = Ty<'db>> + use<'db> {
+        let expected = expect.ty().filter(|_| self.types.has_unknown(&callable.result));
+        let whole = expected
+            .map(|ty| self.types.shallow(ty).clone())
+            .filter(|ty| !matches!(ty, Ty::Unknown(_)));
+        let is_optional = matches!(self.types.shallow(&callable.result), Ty::Optional(_));
+        let present = whole.as_ref().filter(|ty| matches!(ty, Ty::Optional(_)) && !is_optional);
+        present.and_then(|_| self.expected(expect)).into_iter().chain(whole)
+    }
+
+    /// In `assert_eq(a, b)`, `b` is likely of the type of `a`.
+    fn hint_for(
+        &self,
+        ty: &Ty<'db>,
+        from_result: Option<Ty<'db>>,
+        earlier: &[Open<'db>],
+    ) -> Ty<'db> {
+        let from_twin = earlier.last().and_then(|arg| match arg.state {
+            State::Inferred(value) if arg.ty == *ty => Some(self.ty(value)),
+            _ => None,
+        });
+        from_result.or(from_twin).unwrap_or_else(|| ty.clone())
+    }
+
+    fn solve_type_args(
+        &mut self,
+        callable: &Callable<'_, 'db>,
+        open: &[Open<'db>],
+        expect: Expect<'_, 'db>,
+    ) {
+        let inferred = open.iter().filter_map(|arg| match arg.state {
+            State::Inferred(value) => Some((value, &arg.ty)),
+            State::Closure(_) => None,
+        });
+        let all_fit =
+            |checker: &mut Self| inferred.clone().all(|(value, ty)| checker.fits(value, ty));
+        let snapshot = self.types.snapshot();
+        // Where only a closure can tell the result, as in `aplicar(|| x)`, a guess could not be
+        // checked here, and `T?` would be as good a guess as `T`.
+        let result = self.types.shallow(&callable.result).clone();
+        let is_guess = matches!(result, Ty::Unknown(_))
+            && !inferred.clone().any(|(_, ty)| self.types.any(ty, &|part| *part == result))
+            && !matches!(expect, Expect::Demand(ty, _) if self.types.optional_depth(ty).0 == 0);
+        for expected in self.expected_results(callable, expect).filter(|_| !is_guess) {
+            if self.types.unify(&result, &expected) && all_fit(self) {
+                return;
+            }
+            self.types.roll_back(snapshot);
+        }
+        if inferred.clone().nth(1).is_none() {
+            return;
+        }
+        let mut bounds = Vec::new();
+        inferred
+            .clone()
+            .for_each(|(value, ty)| self.collect_bounds(ty, &self.ty(value), &mut bounds));
+        if !(bounds.iter().all(|(unknown, bound)| self.types.unify(unknown, bound))
+            && all_fit(self))
+        {
+            self.types.roll_back(snapshot);
+        }
+    }
+
+    /// For each unknown in `param`, joins what `actual` has in its place with what others had.
+    fn collect_bounds(
+        &self,
+        param: &Ty<'db>,
+        actual: &Ty<'db>,
+        bounds: &mut Vec<(Ty<'db>, Ty<'db>)>,
+    ) {
+        match (self.types.shallow(param), self.types.shallow(actual)) {
+            (_, Ty::Never) => {}
+            (unknown @ Ty::Unknown(_), actual) => {
+                match bounds.iter_mut().find(|(it, _)| it == unknown) {
+                    Some((_, bound)) => *bound = self.types.join(bound, actual),
+                    None => bounds.push((unknown.clone(), actual.clone())),
+                }
+            }
+            (param, actual) if param.has_same_shape(actual) => {
+                let parts = param.parts().iter().zip(actual.parts());
+                parts.for_each(|(param, actual)| self.collect_bounds(param, actual, bounds));
+            }
+            (Ty::Optional(param), actual) => self.collect_bounds(param, actual, bounds),
+            _ => {}
+        }
+    }
+
+    fn add_defaults(
+        &mut self,
+        callable: &Callable<'_, 'db>,
+        filled: &Filled,
+        range: TextRange,
+        args: &mut Vec<Argument>,
+    ) {
+        let mut missing = Vec::new();
+        for (index, param) in
+            callable.params.iter().enumerate().filter(|&(index, _)| !filled.contains(index))
+        {
+            let ty = param.ty.substitute(callable.type_args);
+            let kind = match (&param.constant, param.default) {
+                (Some(constant), _) => ExprKind::Literal(constant.clone()),
+                (None, Some(decl)) => {
+                    let callee =
+                        Callee::Function(Instance { decl, type_args: callable.type_args.into() });
+                    ExprKind::Call(Box::new(Call { callee, args: Box::default() }))
+                }
+                (None, None) => {
+                    self.types.unify(&ty, &Ty::Error);
+                    missing.push(param.name.as_str());
+                    continue;
+                }
+            };
+            let value = self.push(kind, ty, range);
+            args.push(callable.argument(index, value, true));
+        }
+        if missing.is_empty() || filled.has_error || callable.is_broken {
+            return;
+        }
+        let message = match missing.contains(&"") {
+            true => say::too_few_arguments(callable.name, callable.params.len(), filled.positional),
+            false => say::missing_arguments(callable.name, listed(missing.iter().copied())),
+        };
+        let hint = (!missing.contains(&"")).then(|| self.usage(callable));
+        self.names
+            .report(Diagnostic::error(&code::WRONG_ARGUMENTS, range, message).with_hint(hint));
+    }
+}
+
+/// The first few of `names`, each in backticks.
+pub(super) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
+    let mut shown: Vec<_> = names.by_ref().take(8).map(|name| format!("`{name}`")).collect();
+    shown.extend(names.next().map(|_| "…".to_owned()));
+    shown.join(", ")
+}

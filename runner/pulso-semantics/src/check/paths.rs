@@ -1,0 +1,254 @@
+//! What a name means, and what can be done with a meaning that is not a value.
+
+use prova_messages::{Diagnostic, Message, checker as say, codes::checker as code};
+use pulso_syntax::ast;
+use text_size::TextRange;
+
+use super::{Checker, Expect, global_type};
+use crate::body::{ExprId, ExprKind};
+use crate::library::library_name;
+use crate::suggestions::{VALUE_HABITS, did_you_mean, offer_import, translate_or_suggest};
+use crate::{Decl, DeclKind, File, Instance, Target, Ty, methods, signature};
+
+/// What a name, or a name after a dot, stands for.
+pub(super) enum Meaning<'db> {
+    Value(ExprId),
+    Function(Decl<'db>),
+    Method {
+        receiver: ExprId,
+        decl: Decl<'db>,
+    },
+    /// With unknowns for its type arguments.
+    Type(Ty<'db>),
+    Variant {
+        ty: Ty<'db>,
+        index: u32,
+    },
+    Module(File),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Position {
+    /// Just before `(`.
+    Callee,
+    Other,
+}
+
+impl<'db> Checker<'db> {
+    /// Like `infer`, but leaves a `?.` chain open for the links that follow.
+    pub(super) fn link(&mut self, expr: ast::Expr<'db>, expect: Expect<'_, 'db>) -> ExprId {
+        match expr {
+            ast::Expr::Call(call) => self.call(call, expect),
+            ast::Expr::Index(index) => self.index(index),
+            ast::Expr::Unwrap(unwrap) => self.unwrap(unwrap),
+            ast::Expr::This(_) => self.this(expr.range()),
+            ast::Expr::Name(_) | ast::Expr::Field(_) => {
+                let meaning = self.meaning(Some(expr), Position::Other);
+                self.value_of(meaning, expr.range())
+            }
+            _ => self.infer(expr, expect),
+        }
+    }
+
+    pub(super) fn meaning(
+        &mut self,
+        expr: Option<ast::Expr<'db>>,
+        position: Position,
+    ) -> Meaning<'db> {
+        match expr {
+            Some(ast::Expr::Name(name)) if let Some(name) = name.name() => {
+                self.name(name, position)
+            }
+            Some(ast::Expr::Field(field)) => self.member(field, position),
+            Some(ast::Expr::Name(_)) | None => Meaning::Value(self.broken(TextRange::default())),
+            Some(expr) => Meaning::Value(self.link(expr, Expect::Anything)),
+        }
+    }
+
+    fn name(&mut self, name: ast::Name<'db>, position: Position) -> Meaning<'db> {
+        let (db, text, range) = (self.db, name.text(), name.range());
+        // A call skips a variable that is no function, if that leaves something to call.
+        for skips in [position == Position::Callee, false] {
+            let suits = |ty: &Ty<'db>| {
+                matches!(self.types.shallow(ty), Ty::Function(_) | Ty::Unknown(_) | Ty::Error)
+            };
+            let local =
+                self.locals.named(&text).find(|&id| !skips || suits(&self.locals.get(id).ty));
+            if let Some(local) = local {
+                return Meaning::Value(self.use_local(local, range));
+            }
+            let mut bindings =
+                self.names.group_bindings.iter().copied().filter(|it| **it.name(db) == *text);
+            if let Some(binding) = bindings.find(|&it| !skips || suits(global_type(db, it))) {
+                return Meaning::Value(self.use_global(binding, range));
+            }
+            if let Some(target) = self.names.resolve(name) {
+                return self.target(target, name);
+            }
+        }
+        let error = self.unknown_name(name);
+        Meaning::Value(self.fail(error))
+    }
+
+    /// The meaning of `name`, whose reference is already noted.
+    pub(super) fn target(&mut self, target: Target<'db>, name: ast::Name<'db>) -> Meaning<'db> {
+        let db = self.db;
+        match target {
+            Target::Module(file) => Meaning::Module(file),
+            Target::Decl(decl) if decl.kind(db) == DeclKind::Function => Meaning::Function(decl),
+            Target::Decl(decl) if decl.has_body(db) => {
+                Meaning::Value(self.global_value(decl, name.range()))
+            }
+            _ => match self.names.generic_type(target, name) {
+                Some((generic, arity)) => {
+                    Meaning::Type(generic.substitute(&self.types.fresh_for_each(arity)))
+                }
+                None => Meaning::Value(self.broken(name.range())),
+            },
+        }
+    }
+
+    pub(super) fn use_global(&mut self, global: Decl<'db>, range: TextRange) -> ExprId {
+        self.names.refer(range, Target::Decl(global));
+        self.global_value(global, range)
+    }
+
+    fn global_value(&mut self, global: Decl<'db>, range: TextRange) -> ExprId {
+        self.push(ExprKind::Global(global), global_type(self.db, global).clone(), range)
+    }
+
+    fn this(&mut self, range: TextRange) -> ExprId {
+        let receiver = self.locals.named("isto").next();
+        match receiver {
+            Some(receiver) => self.use_local(receiver, range),
+            None => self.fail_with(&code::MISPLACED_KEYWORD, range, say::this_outside_method()),
+        }
+    }
+
+    pub(super) fn value_of(&mut self, meaning: Meaning<'db>, range: TextRange) -> ExprId {
+        let db = self.db;
+        let (message, hint): (Message, Message) = match meaning {
+            Meaning::Value(id) => return id,
+            Meaning::Type(Ty::Error) => return self.broken(range),
+            Meaning::Function(decl) if !self.has_own_rules(decl) => {
+                return self.function_value(decl, range);
+            }
+            Meaning::Function(decl) => (say::only_callable(decl.name(db)), say::wrap_in_closure()),
+            Meaning::Method { decl, .. } => {
+                let error = Diagnostic::error(
+                    &code::NOT_A_VALUE,
+                    range,
+                    say::method_is_no_value(decl.name(db)),
+                );
+                let edit = prova_messages::Edit::insert(range.end(), "()");
+                let fix = prova_messages::Fix::suggested(say::add("()"), [edit]);
+                let is_complete = signature(db, decl).params.iter().all(|it| it.default.is_some());
+                return self
+                    .fail(error.with_hint(say::call_it()).with_fix(is_complete.then_some(fix)));
+            }
+            Meaning::Variant { ty, index } => return self.bare_variant(ty, index, range),
+            Meaning::Type(ty) => {
+                (say::type_is_no_value(self.type_name(&ty)), self.how_to_build(&ty))
+            }
+            Meaning::Module(file) => {
+                let name = file.path(db).file_stem().unwrap_or_default().display();
+                (say::module_is_no_value(&name), say::use_a_member(&name))
+            }
+        };
+        self.fail(Diagnostic::error(&code::NOT_A_VALUE, range, message).with_hint(hint))
+    }
+
+    /// The assertions and `simular` need the text of their call, so they cannot be passed around.
+    fn has_own_rules(&self, function: Decl<'db>) -> bool {
+        let name = function.name(self.db);
+        library_name(self.db, function.file(self.db)) == Some("teste")
+            && (name.starts_with("assert") || name == "simular")
+    }
+
+    fn function_value(&mut self, decl: Decl<'db>, range: TextRange) -> ExprId {
+        let signature = signature(self.db, decl);
+        if signature.is_broken {
+            return self.broken(range);
+        }
+        let type_args = self.types.fresh_for_each(signature.generics.len());
+        self.postpone_requirements(decl, &type_args, range);
+        let params = signature.params.iter().map(|param| param.ty.substitute(&type_args));
+        let ty = Ty::function(params, signature.result.substitute(&type_args));
+        self.push(ExprKind::Function(Box::new(Instance { decl, type_args })), ty, range)
+    }
+
+    /// `Lista` rather than `Lista<_>`.
+    pub(super) fn type_name(&self, ty: &Ty<'db>) -> String {
+        let shown = self.show(ty);
+        let is_named = !matches!(ty, Ty::Tuple(_) | Ty::Function(_) | Ty::Optional(_));
+        shown.split('<').next().filter(|_| is_named).unwrap_or(&shown).to_owned()
+    }
+
+    pub(super) fn how_to_build(&self, ty: &Ty<'db>) -> Message {
+        let name = self.type_name(ty);
+        let example = match ty {
+            Ty::Record(_) => format!("{name}(…)"),
+            Ty::Enum(instance) => {
+                let variants = &signature(self.db, instance.decl).variants;
+                format!("{name}.{}", variants.first().map_or("…", |variant| &variant.name))
+            }
+            Ty::Int => return say::how_to_get_an_integer(),
+            Ty::Real => "n.real()".to_owned(),
+            Ty::Text => "texto(x)".to_owned(),
+            Ty::Bool => "verdadeiro".to_owned(),
+            Ty::Range => "0..n".to_owned(),
+            Ty::List(_) => "[]".to_owned(),
+            Ty::Map(_) => "[:]".to_owned(),
+            Ty::Set(_) => "conjunto()".to_owned(),
+            _ => "(…)".to_owned(),
+        };
+        say::build_it_like(example)
+    }
+
+    fn unknown_name(&self, name: ast::Name<'db>) -> Diagnostic {
+        let (db, text) = (self.db, name.text());
+        let error = Diagnostic::error(&code::UNKNOWN_NAME, name.range(), say::unknown_name(&text));
+        if self.is_member_of_receiver(&text) {
+            let meant = format!("isto.{text}");
+            return did_you_mean(error, name.range(), &meant)
+                .with_hint(say::reach_through_this(meant));
+        }
+        if let Some(owner) = name.is_capitalized().then(|| self.enum_with_variant(&text)).flatten()
+        {
+            return did_you_mean(error, name.range(), &format!("{owner}.{text}"));
+        }
+        if crate::LIBRARY_MODULES.contains(&&*text) {
+            return offer_import(error, &text);
+        }
+        if matches!(&*text, "len" | "tamanho") {
+            return error.with_hint(say::size_is_a_method());
+        }
+        let in_groups = self.names.group_bindings.iter().map(|binding| binding.name(db).as_str());
+        let mut candidates: Vec<&str> = self.locals.names().chain(in_groups).collect();
+        candidates.extend(self.names.visible_names());
+        candidates.extend(["verdadeiro", "falso", "nulo", "retorne", "pare", "continue"]);
+        translate_or_suggest(error, name, VALUE_HABITS, &candidates)
+    }
+
+    fn is_member_of_receiver(&self, name: &str) -> bool {
+        let Some(receiver) = self.locals.named("isto").next() else { return false };
+        let ty = &self.locals.get(receiver).ty;
+        self.field_names(ty).contains(&name)
+            || methods(self.db, ty).is_some_and(|all| all.get(name).is_some())
+    }
+
+    /// The name, in this file, of an enum that has a variant called `variant`.
+    fn enum_with_variant(&self, variant: &str) -> Option<&'db str> {
+        let has_it = |name: &&str| match self.names.lookup(name).map(|found| found.target) {
+            Some(Target::Decl(decl)) if decl.kind(self.db) == DeclKind::Enum => {
+                signature(self.db, decl).variants.iter().any(|it| it.name == variant)
+            }
+            _ => false,
+        };
+        self.names
+            .visible_names()
+            .filter(|name| name.starts_with(char::is_uppercase))
+            .filter(has_it)
+            .min()
+    }
+}

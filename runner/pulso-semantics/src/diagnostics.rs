@@ -1,0 +1,65 @@
+//! Gathers the compile errors that the queries found, and places them in their file.
+
+use prova_messages::{Diagnostic, checker as say, codes::checker as code};
+use text_size::TextRange;
+
+use crate::header::header;
+use crate::items::items;
+use crate::{Db, Decl, DeclKind, File, Source, all_declarations, body, parse};
+
+/// Every compile error of `file`, in source order.
+pub fn file_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    let mut found: Vec<_> = unreadable(db, file).into_iter().collect();
+    found.extend(items(db, file).stray_errors.iter().cloned());
+    for decl in all_declarations(db, file) {
+        found.extend(decl_diagnostics(db, decl));
+    }
+    found.sort_by_key(|diagnostic| diagnostic.range.start());
+    // The globals of one `seja (a, b)` share their text, and so their errors.
+    found.dedup();
+    found
+}
+
+/// The errors that could hide a test: `file` cannot be read, or does not parse. It checks no type.
+pub fn syntax_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    unreadable(db, file).into_iter().chain(parse(db, file).errors.iter().cloned()).collect()
+}
+
+/// The errors of `decl` itself, with ranges in its file.
+pub fn decl_diagnostics<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Vec<Diagnostic> {
+    let errors = own_errors(db, decl).into_iter().flatten();
+    errors.map(|error| error.clone().made_absolute(decl.offset(db))).collect()
+}
+
+/// Whether `decl` blocks the cases that reach it. Code may be compiled only when nothing among its
+/// [`crate::dependencies`], however far, has errors.
+pub fn has_errors<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
+    own_errors(db, decl).iter().any(|errors| !errors.is_empty())
+}
+
+fn own_errors<'db>(db: &'db dyn Db, decl: Decl<'db>) -> [&'db [Diagnostic]; 2] {
+    // The types of text that did not parse are guesses, and their errors would be noise.
+    let early = decl.early_errors(db);
+    if !early.is_empty() || is_part_of_broken_text(db, decl) {
+        return [early, &[]];
+    }
+    [
+        if decl.has_header(db) { &header(db, decl).diagnostics } else { &[] },
+        if decl.has_body(db) { &body(db, decl).diagnostics } else { &[] },
+    ]
+}
+
+fn is_part_of_broken_text<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
+    use DeclKind::{Default, ImportedName, RowName, Rows};
+    matches!(decl.kind(db), Default | Rows | RowName | ImportedName)
+        && decl.parent(db).is_some_and(|parent| !parent.early_errors(db).is_empty())
+}
+
+fn unreadable(db: &dyn Db, file: File) -> Option<Diagnostic> {
+    let message = match file.source(db) {
+        Source::Text(_) => return None,
+        Source::Missing => say::file_is_missing(),
+        Source::Unreadable(reason) => reason.clone(),
+    };
+    Some(Diagnostic::error(&code::UNREADABLE_FILE, TextRange::default(), message))
+}

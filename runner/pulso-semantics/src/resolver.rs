@@ -1,0 +1,118 @@
+//! Looks up the names that are not locals, and keeps the references and the errors of one
+//! declaration. Headers and bodies both resolve through it.
+
+use prova_messages::{Code, Diagnostic, Message};
+use pulso_syntax::ast;
+use smol_str::SmolStr;
+use text_size::TextRange;
+
+use crate::imports::member_error;
+use crate::{
+    BuiltinType, Db, Decl, DeclKind, File, Reference, Scope, Target, imported_decl,
+    imported_module, is_public, members, prelude, scope,
+};
+
+pub(crate) struct Resolver<'db> {
+    pub(crate) db: &'db dyn Db,
+    pub(crate) decl: Decl<'db>,
+    pub(crate) file_scope: &'db Scope<'db>,
+    /// The bindings of the groups around the declaration that it can see, the nearest first.
+    pub(crate) group_bindings: Vec<Decl<'db>>,
+    pub(crate) generics: Box<[SmolStr]>,
+    pub(crate) references: Vec<Reference<'db>>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+/// What a name means, and the import that says so.
+#[derive(Clone, Copy)]
+pub(crate) struct Resolution<'db> {
+    pub(crate) target: Target<'db>,
+    pub(crate) import: Option<Decl<'db>>,
+}
+
+impl<'db> Resolver<'db> {
+    pub(crate) fn new(db: &'db dyn Db, decl: Decl<'db>, generics: Box<[SmolStr]>) -> Self {
+        Self {
+            db,
+            decl,
+            file_scope: scope(db, decl.file(db)),
+            group_bindings: visible_group_bindings(db, decl),
+            generics,
+            references: Vec::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    /// Among the file's names, the prelude's and the built-in types, in that order.
+    pub(crate) fn lookup(&self, name: &str) -> Option<Resolution<'db>> {
+        let db = self.db;
+        let plain = |target| Resolution { target, import: None };
+        let Some(decl) = self.file_scope.get(name) else {
+            let builtin = || BuiltinType::named(name).map(Target::Builtin);
+            return prelude(db).get(name).map(Target::Decl).or_else(builtin).map(plain);
+        };
+        let imported = match decl.kind(db) {
+            DeclKind::Import => imported_module(db, decl).map(Target::Module),
+            DeclKind::ImportedName => imported_decl(db, decl).map(Target::Decl),
+            DeclKind::Record if let Some(builtin) = BuiltinType::declared_by(db, decl) => {
+                return Some(plain(Target::Builtin(builtin)));
+            }
+            _ => return Some(plain(Target::Decl(decl))),
+        };
+        Some(Resolution { target: imported.unwrap_or(Target::Decl(decl)), import: Some(decl) })
+    }
+
+    /// [`Self::lookup`], noting the reference.
+    pub(crate) fn resolve(&mut self, name: ast::Name<'_>) -> Option<Target<'db>> {
+        let Resolution { target, import } = self.lookup(&name.text())?;
+        self.references.push(Reference { range: name.range(), target, import });
+        Some(target)
+    }
+
+    /// `module.name`, or an error that says why not.
+    pub(crate) fn resolve_in(&mut self, module: File, name: ast::Name<'_>) -> Option<Decl<'db>> {
+        let db = self.db;
+        let found = scope(db, module).get(&name.text()).filter(|&decl| is_public(db, decl));
+        match found {
+            Some(decl) => self.refer(name.range(), Target::Decl(decl)),
+            None => self.report(member_error(db, module, name)),
+        }
+        found
+    }
+
+    /// Every name that [`Self::lookup`] knows, for suggestions.
+    pub(crate) fn visible_names(&self) -> impl Iterator<Item = &'db str> + use<'db> {
+        let declared = self.file_scope.iter().chain(prelude(self.db).iter());
+        declared.map(|(name, _)| name).chain(BuiltinType::ALL.map(BuiltinType::name))
+    }
+
+    pub(crate) fn refer(&mut self, range: TextRange, target: Target<'db>) {
+        self.references.push(Reference { range, target, import: None });
+    }
+
+    pub(crate) fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    pub(crate) fn error(&mut self, code: &'static Code, range: TextRange, message: Message) {
+        self.report(Diagnostic::error(code, range, message));
+    }
+}
+
+/// The bindings of the groups around `decl` that it can see, the nearest first.
+pub fn visible_group_bindings<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Vec<Decl<'db>> {
+    // Rows are computed at discovery, when no case's bindings exist.
+    if matches!(decl.kind(db), DeclKind::Rows | DeclKind::RowName) {
+        return Vec::new();
+    }
+    let is_binding = |decl: &Decl<'db>| matches!(decl.kind(db), DeclKind::Global { .. });
+    let mut bindings = Vec::new();
+    for group in decl.ancestors(db).filter(|decl| decl.kind(db) == DeclKind::Group) {
+        let members = members(db, group);
+        // Like a local, a binding sees only those before it.
+        let own_place = members.iter().position(|&member| member == decl && is_binding(&decl));
+        let visible = &members[..own_place.unwrap_or(members.len())];
+        bindings.extend(visible.iter().rev().copied().filter(is_binding));
+    }
+    bindings
+}

@@ -1,0 +1,86 @@
+//! All that other code may know of a declaration. It holds no position, so it stays equal while
+//! the declaration's body is edited, and its users are not checked again.
+
+use smol_str::SmolStr;
+
+use crate::header::header;
+use crate::{Db, Decl, Literal, Ty};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, salsa::SalsaValue)]
+pub struct Signature<'db> {
+    /// What [`Ty::Param`] counts. A method's start with those of its type.
+    pub generics: Box<[SmolStr]>,
+    /// The type of `isto`, in a method.
+    pub receiver: Option<Ty<'db>>,
+    /// The parameters of a function or a property, without `isto`; the fields of a record.
+    pub params: Box<[Param<'db>]>,
+    pub variants: Box<[Variant<'db>]>,
+    /// What a function returns, the type that a record or an enum declares, or what an alias stands
+    /// for. For a global, see [`crate::global_type`].
+    pub result: Ty<'db>,
+    /// Marked `@nativa`: it has no body, and the compiler knows it by its qualified name.
+    pub is_native: bool,
+    /// The type parameters marked with `@ordena`, whose values it compares.
+    pub ordered: Box<[u32]>,
+    /// A syntax error may have hidden a part of it, so a use that does not fit is not reported.
+    pub is_broken: bool,
+}
+
+/// A parameter or a field.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, salsa::SalsaValue)]
+pub struct Param<'db> {
+    pub name: SmolStr,
+    pub ty: Ty<'db>,
+    pub default: Option<Decl<'db>>,
+    /// The default's value where it is a plain literal, which a call then holds itself.
+    pub constant: Option<Literal>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, salsa::SalsaValue)]
+pub struct Variant<'db> {
+    pub name: SmolStr,
+    pub fields: Box<[Param<'db>]>,
+}
+
+#[salsa::tracked(cycle_result = circular_alias)]
+pub fn signature<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Signature<'db> {
+    match decl.given_signature(db) {
+        Some(given) => Signature::clone(given),
+        None => header(db, decl).signature.clone(),
+    }
+}
+
+fn circular_alias<'db>(db: &'db dyn Db, _: salsa::Id, decl: Decl<'db>) -> Signature<'db> {
+    Signature { generics: decl.type_params(db).into(), ..Signature::returning(Ty::Error) }
+}
+
+impl<'db> Signature<'db> {
+    pub(crate) fn returning(result: Ty<'db>) -> Self {
+        Self {
+            generics: Box::default(),
+            receiver: None,
+            params: Box::default(),
+            variants: Box::default(),
+            result,
+            is_native: false,
+            ordered: Box::default(),
+            is_broken: false,
+        }
+    }
+
+    /// The fields of a variant, or of a record for `None`.
+    pub fn fields(&self, variant: Option<u32>) -> &[Param<'db>] {
+        variant.map_or(&self.params, |index| &self.variants[index as usize].fields)
+    }
+
+    /// Its parameters or fields, and the fields of all its variants.
+    pub fn all_fields(&self) -> impl Iterator<Item = &Param<'db>> {
+        self.params.iter().chain(self.variants.iter().flat_map(|variant| &variant.fields))
+    }
+}
+
+impl<'db> Param<'db> {
+    pub(crate) fn required(name: SmolStr, ty: Ty<'db>) -> Self {
+        Self { name, ty, default: None, constant: None }
+    }
+}

@@ -1,0 +1,109 @@
+//! What the author probably meant: a near name, or Pulso's word for another language's.
+
+use prova_messages::{Diagnostic, Edit, Fix, checker as say, nearest};
+use pulso_syntax::ast;
+use text_size::TextRange;
+
+/// Offers the candidate nearest to `name`, if one is near.
+pub(crate) fn suggest<'a>(
+    error: Diagnostic,
+    name: ast::Name<'_>,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Diagnostic {
+    match nearest(&name.text(), candidates) {
+        Some(meant) => did_you_mean(error, name.range(), meant),
+        None => error,
+    }
+}
+
+/// Like [`suggest`], but a word in `habits` whose translation is a candidate comes first.
+pub(crate) fn translate_or_suggest(
+    error: Diagnostic,
+    name: ast::Name<'_>,
+    habits: Habits,
+    candidates: &[&str],
+) -> Diagnostic {
+    let written = prova_messages::fold(&name.text());
+    let translation = habits.iter().find(|(pulso, foreign)| {
+        foreign.split(' ').any(|word| word == written) && candidates.contains(pulso)
+    });
+    match translation {
+        Some((pulso, _)) => did_you_mean(error, name.range(), pulso)
+            .with_hint(say::in_pulso_it_is(name.text(), pulso)),
+        None => suggest(error, name, candidates.iter().copied()),
+    }
+}
+
+pub(crate) fn did_you_mean(error: Diagnostic, range: TextRange, meant: &str) -> Diagnostic {
+    let fix = Fix::suggested(say::replace_with(meant), [Edit::replace(range, meant)]);
+    error.with_hint(say::did_you_mean(meant)).with_fix(fix)
+}
+
+/// Each of Pulso's words, and what other languages call it, in lower case and without accents.
+pub(crate) type Habits = &'static [(&'static str, &'static str)];
+
+pub(crate) const VALUE_HABITS: Habits = &[
+    ("verdadeiro", "true verdade"),
+    ("falso", "false"),
+    ("nulo", "null nil none undefined"),
+    ("isto", "this self este"),
+    ("imprimir", "print println printf puts echo console write writeln"),
+    ("imprimir", "escreva escreval escrever imprima mostrar mostre"),
+    ("ler_linha", "input readline scanf leia ler"),
+    ("texto", "str string tostring"),
+    ("falhar", "panic throw raise error"),
+    ("assert_eq", "assertequal assertequals assert_equal expect"),
+    ("conjunto", "set"),
+    ("retorne", "return retornar retorna"),
+    ("pare", "break parar interrompa"),
+];
+
+pub(crate) const TYPE_HABITS: Habits = &[
+    ("Inteiro", "int integer long i32 i64 usize"),
+    ("Real", "float double number numero decimal f32 f64"),
+    ("Logico", "bool boolean booleano"),
+    ("Texto", "str string char text cadeia caractere caracter"),
+    ("Lista", "list array vec vector vetor"),
+    ("Mapa", "map dict hashmap dicionario"),
+    ("Conjunto", "set hashset"),
+    ("Vazio", "void unit"),
+];
+
+pub(crate) const METHOD_HABITS: Habits = &[
+    ("tamanho", "len length size count comprimento"),
+    ("vazio", "isempty is_empty empty"),
+    ("adicionar", "push append add acrescentar"),
+    ("remover_ultimo", "pop"),
+    ("remover", "remove delete"),
+    ("obter", "get"),
+    ("contem", "contains includes has"),
+    ("mapear", "map"),
+    ("filtrar", "filter"),
+    ("reduzir", "reduce fold"),
+    ("encontrar", "find"),
+    ("ordenada", "sort sorted ordenar"),
+    ("invertida", "reverse reversed inverter"),
+    ("invertido", "reverse reversed inverter"),
+    ("juntar", "join"),
+    ("dividir", "split separar"),
+    ("aparar", "trim strip"),
+    ("substituir", "replace"),
+    ("fatia", "slice substring"),
+    ("maiusculas", "upper touppercase"),
+    ("minusculas", "lower tolowercase"),
+    ("chaves", "keys"),
+    ("valores", "values"),
+    ("pares", "items entries"),
+    ("somar", "sum soma"),
+    ("raiz", "sqrt"),
+    ("potencia", "pow"),
+    ("arredondar", "round"),
+];
+
+/// Where `name` is a module of the library, says to import it.
+pub(crate) fn offer_import(error: Diagnostic, name: &str) -> Diagnostic {
+    match crate::LIBRARY_MODULES.contains(&name) {
+        true => error.with_hint(say::import_the_module(name)),
+        false => error,
+    }
+}

@@ -1,0 +1,4 @@
+//! What only the queries themselves can show: which of them run, and what they keep.
+
+mod library;
+mod workspace;

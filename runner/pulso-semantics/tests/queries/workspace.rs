@@ -1,0 +1,61 @@
+//! A database over texts in memory, which logs the queries that it executes.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use prova_messages::Lang;
+use pulso_semantics::{Database, Db, File, Source, SourceLoader, file_diagnostics};
+
+pub struct Workspace {
+    pub db: Database,
+    executed: Arc<Mutex<Vec<String>>>,
+}
+
+struct NoDisk;
+
+impl SourceLoader for NoDisk {
+    fn load(&self, _: &Path) -> Source {
+        Source::Missing
+    }
+}
+
+impl Workspace {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let executed = Arc::new(Mutex::new(Vec::new()));
+        let log = executed.clone();
+        let observer = move |query: &str| log.lock().unwrap().push(query.to_owned());
+        let db = Database::observed("/project".into(), Arc::new(NoDisk), observer);
+        let mut workspace = Self { db, executed };
+        files.iter().for_each(|(name, text)| workspace.write(name, text));
+        workspace
+    }
+
+    pub fn write(&mut self, name: &str, text: &str) {
+        self.db.set_source(&path(name), Source::Text(text.into()));
+    }
+
+    pub fn file(&self, name: &str) -> File {
+        self.db.file(&path(name))
+    }
+
+    pub fn errors(&self, file: File) -> Vec<String> {
+        let describe = |error: prova_messages::Diagnostic| {
+            let (code, message) = (error.code.name, error.message.get(Lang::English));
+            format!(
+                "{code} at {:?} `{}`: {message}",
+                error.range,
+                &file.text(&self.db)[error.range]
+            )
+        };
+        file_diagnostics(&self.db, file).into_iter().map(describe).collect()
+    }
+
+    /// The queries executed since the last call.
+    pub fn take_executed(&self) -> Vec<String> {
+        std::mem::take(&mut self.executed.lock().unwrap())
+    }
+}
+
+fn path(name: &str) -> PathBuf {
+    Path::new("/project").join(format!("{name}.pulso"))
+}
