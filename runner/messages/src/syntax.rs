@@ -187,6 +187,10 @@ crate::messages! {
         pt: "uma conta ao lado de `??` precisa de parênteses",
         en: "arithmetic beside `??` needs parentheses",
     }
+    cannot_format() {
+        pt: "formatar este trecho mudaria o programa, então o arquivo ficou como estava",
+        en: "formatting this would change the program, so the file was left as it is",
+    }
     file_too_large(limit) {
         pt: "o arquivo passa do limite de {limit} MiB",
         en: "the file is larger than the limit of {limit} MiB",

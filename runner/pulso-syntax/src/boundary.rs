@@ -110,7 +110,9 @@ pub(crate) fn is_unmistakable_declaration(line: &str) -> bool {
     let (word, rest) = split_word(line);
     let is_text = rest.starts_with('"') || rest.starts_with("r\"");
     let next = split_word(rest).0;
-    let is_name = next.starts_with(starts_name) && Kind::of_reserved(next).is_none();
+    // An import list may hold `tipo como t`.
+    let is_name =
+        next.starts_with(starts_name) && Kind::of_reserved(next).is_none() && next != "como";
     match word {
         "teste" | "grupo" | "propriedade" | "medida" => is_text,
         "importe" => is_text || rest.starts_with('{'),

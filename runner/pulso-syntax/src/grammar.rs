@@ -93,7 +93,8 @@ fn recover_in_list(p: &mut Parser<'_>, open: Lookahead, closer: Kind, at_item: b
     if at_item && !p.at(Kind::LBrace) {
         let comma = Edit::replace(range(p.previous.end, p.previous.end), ",");
         let error = p.expectation(wanted);
-        p.fail(error.with_fix(Fix::suggested(say::insert(","), [comma])));
+        let fix = error.hint.is_none().then(|| Fix::suggested(say::insert(","), [comma]));
+        p.fail(error.with_fix(fix));
         return true;
     }
     p.expected(wanted);

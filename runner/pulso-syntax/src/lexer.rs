@@ -32,6 +32,8 @@ pub(crate) struct Lexer<'t> {
     text: &'t str,
     /// The comments known not to end before the limit, so that each is searched once.
     unclosed_comments: Vec<usize>,
+    /// What ends such a comment.
+    pub members: Members,
 }
 
 pub(crate) fn starts_name(c: char) -> bool {
@@ -52,12 +54,16 @@ pub(crate) fn is_line_end(byte: u8) -> bool {
 
 impl<'t> Lexer<'t> {
     pub fn new(source: &'t str) -> Self {
-        Self { source, text: source, unclosed_comments: Vec::new() }
+        Self { source, text: source, unclosed_comments: Vec::new(), members: Members::Declarations }
     }
 
     /// The text that may be read.
     pub fn text(&self) -> &'t str {
         self.text
+    }
+
+    pub fn is_line_start(&self, at: usize) -> bool {
+        at == 0 || is_line_end(self.byte(at - 1))
     }
 
     pub fn set_limit(&mut self, limit: usize) {
@@ -192,7 +198,7 @@ impl<'t> Lexer<'t> {
         if let Some(end) = self.comment_end(start) {
             return sound(Kind::BlockComment, start, end);
         }
-        let limit = boundary::after(self.text, start, indent, Members::Declarations);
+        let limit = boundary::after(self.text, start, indent, self.members);
         let end = start + self.text[start..limit].trim_end_matches(is_space).len();
         Lexeme { kind: Kind::BlockComment, flaw: Flaw::Unclosed, start, end }
     }

@@ -10,7 +10,7 @@ use prova_messages::{Diagnostic, syntax as say};
 use rowan::{TextRange, TextSize};
 
 use crate::builder::{Builder, Mark};
-use crate::lexer::{Flaw, Lexeme, Lexer, is_line_end};
+use crate::lexer::{Flaw, Lexeme, Lexer, is_line_end, is_space};
 use crate::text::Form;
 use crate::{Kind, MAX_FILE_SIZE, MAX_HEIGHT, Node, Parse, boundary};
 
@@ -106,23 +106,32 @@ impl<'t> Parser<'t> {
     #[inline]
     fn scan(&mut self) {
         self.trivia.clear();
-        let (trivia, built) = (&mut self.trivia, self.built);
-        self.current = token_after(&mut self.lexer, self.previous, |lexeme| {
-            if lexeme.start >= built {
-                trivia.push(lexeme);
-            }
-        });
+        let from =
+            if self.built > self.previous.end { self.end_of_built() } else { self.previous.into() };
+        self.current = token_after(&mut self.lexer, from, |lexeme| self.trivia.push(lexeme));
         if self.attempt.is_halted {
             self.halt();
         }
     }
 
-    pub fn after(&mut self, token: Lookahead) -> Lookahead {
-        token_after(&mut self.lexer, token, |_| {})
+    /// Where to go on when some of the trivia after `previous` is in the tree already.
+    #[cold]
+    fn end_of_built(&self) -> Position {
+        let gap = &self.source[self.previous.end..self.built];
+        let line = gap.rsplit_once(['\n', '\r']).map(|(_, line)| line);
+        let line = line.or((self.previous.end == 0).then_some(gap));
+        let indent = |line: &str| {
+            boundary::width(&line[..line.len() - line.trim_start_matches(is_space).len()])
+        };
+        Position {
+            offset: self.built,
+            starts_line: line.is_some(),
+            indent: line.map_or(self.previous.indent, indent),
+        }
     }
 
     pub fn peek(&mut self) -> Lookahead {
-        self.after(self.current)
+        token_after(&mut self.lexer, self.current.into(), |_| {})
     }
 
     #[inline]
@@ -290,6 +299,11 @@ impl<'t> Parser<'t> {
         Some(Node::new(green, TextSize::new(self.built as u32) - green.text_len()))
     }
 
+    /// Says what kind of members are being read, and gives the kind before.
+    pub fn set_members(&mut self, members: boundary::Members) -> boundary::Members {
+        std::mem::replace(&mut self.lexer.members, members)
+    }
+
     /// Runs `parse` where line ends do or do not count.
     #[inline]
     pub fn with_line_ends<T>(&mut self, count: bool, parse: impl FnOnce(&mut Self) -> T) -> T {
@@ -300,15 +314,27 @@ impl<'t> Parser<'t> {
     }
 }
 
+/// A place between tokens, and what is known of its line.
+struct Position {
+    offset: usize,
+    starts_line: bool,
+    indent: u32,
+}
+
+impl From<Lookahead> for Position {
+    #[inline]
+    fn from(token: Lookahead) -> Self {
+        Self { offset: token.end, starts_line: token.end == 0, indent: token.indent }
+    }
+}
+
 #[inline]
 fn token_after(
     lexer: &mut Lexer<'_>,
-    previous: Lookahead,
+    from: Position,
     mut on_trivia: impl FnMut(Lexeme),
 ) -> Lookahead {
-    let mut at = previous.end;
-    let mut starts_line = at == 0;
-    let mut indent = previous.indent;
+    let Position { offset: mut at, mut starts_line, mut indent } = from;
     loop {
         let lexeme @ Lexeme { kind, flaw, start, end } = lexer.lex(at, indent);
         if !kind.is_trivia() {
@@ -316,8 +342,10 @@ fn token_after(
         }
         let line_end = lexer.text().as_bytes()[start..end].iter().rposition(|&it| is_line_end(it));
         starts_line |= line_end.is_some();
-        if kind == Kind::Whitespace && (line_end.is_some() || start == 0) {
-            let line_start = line_end.map_or(0, |position| start + position + 1);
+        if kind == Kind::Whitespace
+            && (line_end.is_some() || (starts_line && lexer.is_line_start(start)))
+        {
+            let line_start = line_end.map_or(start, |position| start + position + 1);
             indent = boundary::width(&lexer.text()[line_start..end]);
         }
         on_trivia(lexeme);

@@ -185,6 +185,14 @@ crate::codes! {
         wrong: "",
         right: "",
     }
+    CANNOT_FORMAT = "cannot-format" {
+        pt: "O formatador confere se o seu resultado é o mesmo programa, com os mesmos \
+             comentários. Quando não é, o defeito é do Prova, e o arquivo fica como estava.",
+        en: "The formatter checks that its result is the same program, with the same comments. \
+             When it is not, the fault is Prova's, and the file is left as it was.",
+        wrong: "",
+        right: "",
+    }
     FILE_TOO_LARGE = "file-too-large" {
         pt: "Um arquivo de código tem até 16 MiB. Divida-o em módulos, ou leia os dados com \
              `arquivos.ler`.",

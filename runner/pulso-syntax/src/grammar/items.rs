@@ -54,14 +54,18 @@ pub(super) fn member(p: &mut Parser<'_>, container: Container) -> Kind {
     let place = p.current.range();
     let misplaced = misplacement(keyword, container);
     if let Some(message) = misplaced.clone() {
-        p.report(Diagnostic::error(&codes::MISPLACED_DECLARATION, place, message));
+        p.fail(Diagnostic::error(&codes::MISPLACED_DECLARATION, place, message));
     } else if let Some(export) = export.filter(|_| !can_export(keyword, container)) {
         let message = say::cannot_export();
         p.report(Diagnostic::error(&codes::MISPLACED_DECLARATION, export.range(), message));
     }
     let kind = after_prefix(p, keyword, is_native);
-    if matches!(kind, Kind::Let | Kind::Alias | Kind::Import) {
-        statements::end_of_statement(p);
+    // Another declaration may follow a `}` on its line.
+    let may_go_on = p.previous.kind == Kind::RBrace
+        && kind != Kind::Let
+        && (p.at(Kind::Ident) || p.at(Kind::At) || p.kind().is_reserved());
+    if !may_go_on {
+        if is_type { statements::end_of_entry(p) } else { statements::end_of_statement(p) }
     }
     if misplaced.is_some() { Kind::Error } else { kind }
 }

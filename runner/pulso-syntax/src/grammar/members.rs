@@ -33,11 +33,13 @@ pub(super) fn body(p: &mut Parser<'_>, container: Container) {
     let open = p.current;
     p.note_body();
     p.nested(|p| {
+        let outer = p.set_members(container.members());
         p.bump();
         p.with_line_ends(true, |p| match p.reserved_brace(open) {
             Some(limit) => p.with_limit(limit, |p| members(p, container)),
             None => members(p, container),
         });
+        p.set_members(outer);
         p.close(open, Kind::RBrace);
     });
 }

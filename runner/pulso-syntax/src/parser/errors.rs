@@ -153,7 +153,10 @@ impl Parser<'_> {
             Diagnostic::error(&codes::FOREIGN_SYNTAX, place, say::hash_comment())
                 .with_fix(habits::replacement(place, "//"))
         };
-        self.report(error);
+        if !self.attempt.is_muted {
+            self.attempt.errors += 1;
+            self.errors.push(error);
+        }
         // Between declarations there is nothing to mute.
         let is_in_declaration = self.attempt.body.is_some();
         self.attempt.is_muted |= comment.flaw == Flaw::Unclosed && is_in_declaration;
