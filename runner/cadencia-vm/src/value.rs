@@ -1,14 +1,30 @@
 //! Values outside the interpreter: owned ones, and views of owned or live ones.
-#![allow(unused_variables)]
+
+mod difference;
+pub(crate) mod repr;
+mod view;
 
 use std::sync::Arc;
 
+use smallvec::{SmallVec, smallvec};
+
+pub use self::difference::Difference;
+pub use self::view::{Children, Shape, Step, View};
+use crate::fault::Fault;
+use crate::heap::{Heap, word};
 use crate::{Image, Type, TypeId};
+
+pub(crate) type Slots = SmallVec<[u64; 4]>;
 
 /// A value with a small heap of its own. It can be given to any VM, of any image, that expects a
 /// type of the same shape; a function only to a VM of its own image.
-#[derive(Clone, Debug)]
-pub struct Value {}
+#[derive(Clone)]
+pub struct Value {
+    image: Arc<Image>,
+    ty: TypeId,
+    slots: Slots,
+    words: Box<[u64]>,
+}
 
 /// What to build a value from.
 #[derive(Clone, Copy, Debug)]
@@ -28,96 +44,69 @@ pub enum Parts<'a> {
 impl Value {
     /// Panics if the parts are not those of `ty`.
     pub fn new(image: &Arc<Image>, ty: TypeId, parts: Parts<'_>) -> Self {
-        todo!()
+        let value = Self::made(image, ty, |heap| build(heap, image, ty, parts));
+        let value = value.expect("there is memory for a value");
+        assert_eq!(value.slots.len(), image.types.width(ty), "the parts are those of the type");
+        value
+    }
+
+    pub(crate) fn made(
+        image: &Arc<Image>,
+        ty: TypeId,
+        make: impl FnOnce(&mut Heap) -> Result<Slots, Fault>,
+    ) -> Result<Self, Fault> {
+        let mut heap = Heap::new(usize::MAX);
+        let slots = make(&mut heap)?;
+        Ok(Self { image: Arc::clone(image), ty, slots, words: heap.words.into() })
     }
 
     pub fn view(&self) -> View<'_> {
-        todo!()
+        View::new(&self.image, &self.words, self.ty, &self.slots)
     }
 }
 
-/// A borrowed value, in a [`Value`] or in a stopped VM.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    image: &'a Arc<Image>,
+impl std::fmt::Debug for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.view().repr(1024))
+    }
 }
 
-/// The top of a value. [`View::children`] has the rest.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Shape<'a> {
-    Unit,
-    Integer(i64),
-    Real(f64),
-    Boolean(bool),
-    Text(std::borrow::Cow<'a, str>),
-    Range,
-    Null,
-    /// An optional with one child.
-    Present,
-    Tuple,
-    List,
-    Set,
-    Map,
-    Record,
-    Variant(usize),
-    Function,
-}
-
-/// The way from a value to one of its children.
-#[derive(Clone, Copy)]
-pub enum Step<'a> {
-    /// Of a list or set.
-    Index(usize),
-    /// Of a tuple.
-    Position(usize),
-    Field(&'a str),
-    Key(View<'a>),
-    /// Of an optional.
-    Content,
-}
-
-/// The first place where two values differ.
-pub struct Difference<'a> {
-    /// Such as `.contas[2].saldo`; empty at the top.
-    pub path: String,
-    /// What each has there. `None` where an item or key is missing.
-    pub left: Option<View<'a>>,
-    pub right: Option<View<'a>>,
-}
-
-impl<'a> View<'a> {
-    pub fn type_id(&self) -> TypeId {
-        todo!()
+fn build(heap: &mut Heap, image: &Image, ty: TypeId, parts: Parts<'_>) -> Result<Slots, Fault> {
+    let (variant, items) = match parts {
+        Parts::Integer(n) => return Ok(smallvec![n as u64]),
+        Parts::Real(x) => return Ok(smallvec![x.to_bits()]),
+        Parts::Boolean(flag) => return Ok(smallvec![flag.into()]),
+        Parts::Text(text) => return Ok(smallvec![heap.new_text(text)?]),
+        Parts::Range(start, end) => return Ok(smallvec![start as u64, end as u64, 0, 1]),
+        Parts::Items(items) => (0, items),
+        Parts::Variant(variant, fields) => (variant as u16, fields),
+    };
+    let types = &image.types;
+    let mut run = Slots::new();
+    for item in items {
+        run.extend(item.view().copy_into(heap, image)?);
     }
-
-    pub fn ty(&self) -> &'a Type {
-        self.image.ty(self.type_id())
-    }
-
-    pub fn shape(&self) -> Shape<'a> {
-        todo!()
-    }
-
-    pub fn child_count(&self) -> usize {
-        todo!()
-    }
-
-    pub fn children(&self) -> impl Iterator<Item = (Step<'a>, View<'a>)> + use<'a> {
-        std::iter::empty()
-    }
-
-    /// `repr`, cut with `…` after about `max_bytes`.
-    pub fn repr(&self, max_bytes: usize) -> String {
-        todo!()
-    }
-
-    /// `None` if an assertion would call them equal. Both must have one type in one image.
-    pub fn first_difference(&self, other: &View<'a>) -> Option<Difference<'a>> {
-        todo!()
-    }
-
-    /// A deep copy.
-    pub fn to_value(&self) -> Value {
-        todo!()
-    }
+    let reference = match image.ty(ty) {
+        Type::Optional(_) if items.is_empty() => return Ok(smallvec![0; types.width(ty)]),
+        Type::Optional(inner) if types.needs_flag(*inner) => {
+            return Ok([1].into_iter().chain(run).collect());
+        }
+        Type::Enum { .. } if items.is_empty() => word::bare_variant(variant),
+        Type::Record { .. } | Type::Enum { .. } => {
+            assert_eq!(run.len(), types.content(ty, variant).width(), "all fields are given");
+            heap.new_object(types.content_id(ty, variant), variant, &run)?
+        }
+        Type::List(_) => heap.new_list(types.content_id(ty, 0), items.len(), &run)?,
+        collection @ (Type::Set(_) | Type::Map(..)) => {
+            let (map, entry) = (heap.new_map(types.content_id(ty, 0))?, types.content(ty, 0));
+            let count = items.len() / if matches!(collection, Type::Set(_)) { 1 } else { 2 };
+            for index in 0..count {
+                let pair = &run[index * (entry.width() - 1)..];
+                heap.insert(&types.layouts, map, pair, &pair[entry.key_width..])?;
+            }
+            map
+        }
+        _ => return Ok(run),
+    };
+    Ok(smallvec![reference])
 }

@@ -1,12 +1,23 @@
 //! One run of a program: its stack, globals and heap.
-#![allow(unused_variables)]
 
-use std::sync::Arc;
+mod collect;
+mod driver;
+mod entries;
+mod inspect;
+mod interpreter;
+mod machine;
+mod slow;
+
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashSet;
 
-use crate::{Frame, FunctionId, GlobalId, Host, Image, Stack, Stop, Value, View};
+use self::driver::Driver;
+use self::entries::Purpose;
+use self::machine::{Machine, Resume};
+use crate::value::Slots;
+use crate::{FunctionId, GlobalId, Host, Image, Stop, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -21,7 +32,9 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        todo!()
+        static STRESS: LazyLock<bool> =
+            LazyLock::new(|| std::env::var_os("CADENCIA_GC_STRESS").is_some());
+        Self { heap_bytes: 1 << 30, steps: u64::MAX, stress: *STRESS }
     }
 }
 
@@ -45,7 +58,7 @@ impl Interrupt {
 }
 
 /// At which statements of a debug image the VM pauses. Any one condition is enough.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Pause {
     /// Addresses from [`Image::statements`].
     pub breakpoints: Arc<FxHashSet<u32>>,
@@ -55,19 +68,32 @@ pub struct Pause {
     pub within_depth: Option<usize>,
 }
 
+impl Default for Pause {
+    /// Nowhere.
+    fn default() -> Self {
+        thread_local!(static NONE: Arc<FxHashSet<u32>> = Arc::default());
+        Self { breakpoints: NONE.with(Arc::clone), at_statement: None, within_depth: None }
+    }
+}
+
 /// A clone is a checkpoint: it goes on independently, and costs what the VM has touched.
-#[derive(Clone)]
 pub struct Vm {
     pub pause: Pause,
+    image: Arc<Image>,
+    interrupt: Interrupt,
+    /// The slots of all frames. Apart from the machine, so that the interpreter can borrow both.
+    slots: Vec<u64>,
+    machine: Machine,
 }
 
 impl Vm {
     pub fn new(image: Arc<Image>, limits: Limits, interrupt: Interrupt) -> Self {
-        todo!()
+        let (slots, machine) = machine::fresh(limits);
+        Self { pause: Pause::default(), image, interrupt, slots, machine }
     }
 
     pub fn image(&self) -> &Arc<Image> {
-        todo!()
+        &self.image
     }
 
     /// Calls a function with copies of the arguments. A call that had stopped is abandoned; the
@@ -78,88 +104,103 @@ impl Vm {
         arguments: &[View<'_>],
         host: &mut dyn Host,
     ) -> Result<(), Stop> {
-        todo!()
+        let mut driver = self.driver(host);
+        driver.abandon(driver.image.result_type(function));
+        let mut start = || {
+            let mut slots = Slots::new();
+            for argument in arguments {
+                slots.extend(argument.copy_into(&mut driver.machine.heap, driver.image)?);
+            }
+            driver.enter_function(Purpose::Call, function, &slots)
+        };
+        let started = start();
+        driver.run(started)
     }
 
     /// Initialises a global, unless that is done. It counts as a call that returns its value.
     pub fn force(&mut self, global: GlobalId, host: &mut dyn Host) -> Result<(), Stop> {
-        todo!()
+        let mut driver = self.driver(host);
+        let ty = driver.image.globals[global.0 as usize].ty;
+        driver.abandon(ty);
+        if let Some(value) = driver.machine.global(driver.image, global) {
+            driver.slots.resize(driver.slots.len().max(value.len()), 0);
+            driver.slots[..value.len()].copy_from_slice(value);
+            return Ok(());
+        }
+        let started = driver.initialise(global);
+        driver.run(started)
     }
 
-    /// Goes on after [`Stop::Interrupted`] or [`Stop::Paused`].
+    /// Whether the VM stopped for an interrupt, a pause, or an assertion that has code after it.
+    pub fn can_resume(&self) -> bool {
+        self.machine.resume != Resume::Never
+    }
+
+    /// Goes on from where it stopped; after a failed assertion, as if that had held. Unless
+    /// [`can_resume`](Self::can_resume), it does nothing.
     pub fn resume(&mut self, host: &mut dyn Host) -> Result<(), Stop> {
-        todo!()
+        match self.machine.resume {
+            Resume::Never => return Ok(()),
+            Resume::Here => {}
+            Resume::Next => self.machine.pc += 1,
+        }
+        let ready = machine::ensure_window(&mut self.slots, self.machine.base);
+        self.driver(host).run(ready)
+    }
+
+    fn driver<'a>(&'a mut self, host: &'a mut dyn Host) -> Driver<'a> {
+        Driver {
+            image: &self.image,
+            slots: &mut self.slots,
+            machine: &mut self.machine,
+            interrupt: &self.interrupt,
+            pause: Some(&self.pause),
+            host,
+        }
     }
 
     /// What the last call returned.
     pub fn result(&self) -> View<'_> {
-        todo!()
-    }
-
-    /// Where the VM stopped.
-    pub fn stack(&self) -> Stack {
-        todo!()
+        let ty = self.machine.result.filter(|_| self.machine.depth == 0).expect("a call returned");
+        View::new(&self.image, &self.machine.heap.words, ty, &self.slots)
     }
 
     /// The steps taken so far.
     pub fn steps(&self) -> u64 {
-        todo!()
+        self.machine.steps()
     }
 
     /// The bytes of stack, globals and heap in use, garbage included.
     pub fn footprint(&self) -> usize {
-        todo!()
+        8 * (self.slots_in_use() + self.machine.words_in_use())
     }
 
     /// The coverage counters that were passed, as indexes into [`Image::counters`], and how often.
     pub fn counts(&self) -> impl Iterator<Item = (usize, u64)> {
-        std::iter::empty()
+        let counts = &self.machine.counts;
+        counts.touched.iter().map(|index| (*index as usize, counts.words[*index as usize]))
     }
 
-    /// The statements begun so far, the one it is paused at included.
-    pub fn statements(&self) -> u64 {
-        todo!()
+    fn slots_in_use(&self) -> usize {
+        let result = self.machine.result.map_or(0, |ty| self.image.types.width(ty));
+        self.machine.top(&self.image).max(result).min(self.slots.len())
     }
+}
 
-    /// The address of the statement that it is paused at.
-    pub fn address(&self) -> u32 {
-        todo!()
+impl Clone for Vm {
+    fn clone(&self) -> Self {
+        Self {
+            pause: self.pause.clone(),
+            image: Arc::clone(&self.image),
+            interrupt: self.interrupt.clone(),
+            slots: self.slots[..self.slots_in_use()].to_vec(),
+            machine: self.machine.clone(),
+        }
     }
+}
 
-    /// The [`Frame::depth`] of the innermost frame.
-    pub fn depth(&self) -> usize {
-        todo!()
-    }
-
-    /// All frames outside the library, innermost first.
-    pub fn frames(&self) -> impl Iterator<Item = Frame> {
-        std::iter::empty()
-    }
-
-    /// The variables in scope in a frame: each one's name, whether it is captured, and its value.
-    pub fn variables(&self, depth: usize) -> Vec<(&str, bool, View<'_>)> {
-        todo!()
-    }
-
-    /// A global's value, if it has been initialised.
-    pub fn global(&self, global: GlobalId) -> Option<View<'_>> {
-        todo!()
-    }
-
-    /// For the debugger: calls `function` of `image`, which extends this VM's, on top of the
-    /// stopped frames and without pausing, for at most `steps`. Its arguments are the
-    /// [`variables`](Self::variables) of the frame at `depth` with these indexes, not copies of
-    /// them. If `assign` is the index of one, the result is also stored in it. The VM is then
-    /// stopped where it was, with any changes to its data.
-    pub fn evaluate(
-        &mut self,
-        image: Arc<Image>,
-        function: FunctionId,
-        (depth, arguments): (usize, &[usize]),
-        assign: Option<usize>,
-        steps: u64,
-        host: &mut dyn Host,
-    ) -> Result<Value, Stop> {
-        todo!()
+impl Drop for Vm {
+    fn drop(&mut self) {
+        machine::recycle(std::mem::take(&mut self.slots), std::mem::take(&mut self.machine));
     }
 }

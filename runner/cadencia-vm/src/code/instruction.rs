@@ -19,6 +19,7 @@
 
 use super::native::Native;
 use super::types::Kind;
+use crate::heap::word;
 
 pub type Slot = u16;
 /// The index of an instruction in its function.
@@ -67,8 +68,10 @@ roles! {
     Text: u32,
     /// The number of a coverage counter in its function.
     Tally: u32,
+    /// A number that the linker worked out.
+    #[expect(dead_code, reason = "only the interpreter reads it")]
+    Index: u32,
     Small: u16,
-    Imm: i32,
     Long: i64,
     /// The bits of a real.
     Float: u64,
@@ -277,6 +280,25 @@ instructions! {
     Statement {}
     /// Counts one pass, for coverage.
     Count { counter: Tally }
+
+    // The rest are made by the linker. First, forms of the above with a look-up done in advance
+    // or a width that is known.
+
+    Enter { dst: To, args: From, function: Function, entry: Index }
+    ReturnNothing {}
+    ReturnWord { src: From }
+    ReturnPair { src: From }
+    GetGlobalWord { dst: To, global: Global, offset: Index }
+    SetGlobalWord { src: From, global: Global, offset: Index }
+    Allocate { dst: ToRef, fields: From, variant: Small, width: Small, layout: Index }
+    GetWord { dst: To, list: Ref, index: Int, item: Type }
+    SetWord { list: Ref, index: Int, src: From, item: Type }
+    PushWord { list: Ref, src: From, item: Type }
+    NextWord { dst: To, list: Ref, state: From, item: Type, target: Target }
+    /// What calls to a function that `simular` names go through.
+    Redirect { function: Function }
+    /// Where a call that the VM itself made returns to.
+    Leave {}
 }
 
 const _: () = assert!(size_of::<Op>() == 16);
@@ -284,14 +306,12 @@ const _: () = assert!(size_of::<Op>() == 16);
 impl Op {
     /// Loads a text that fits in the reference itself, if this one does.
     pub fn short_text(dst: Slot, text: &str) -> Option<Self> {
-        let _ = (dst, text);
-        todo!()
+        word::short_text(text.as_bytes()).map(|word| Self::LoadBare { dst, word })
     }
 
     /// Loads a variant that has no fields.
     pub fn bare_variant(dst: Slot, variant: u16) -> Self {
-        let _ = (dst, variant);
-        todo!()
+        Self::LoadBare { dst, word: word::bare_variant(variant) }
     }
 
     /// Where this instruction may jump, for patching.
@@ -303,5 +323,33 @@ impl Op {
             }
         });
         found
+    }
+
+    pub(crate) fn target(mut self) -> Option<Label> {
+        self.target_mut().copied()
+    }
+
+    /// Whether the next instruction can follow this one.
+    pub(crate) fn falls_through(self) -> bool {
+        !matches!(
+            self,
+            Self::Jump { .. }
+                | Self::Return { .. }
+                | Self::ReturnNothing {}
+                | Self::ReturnWord { .. }
+                | Self::ReturnPair { .. }
+                | Self::Redirect { .. }
+                | Self::Unreachable {}
+        )
+    }
+
+    /// For a call, the first of the slots that it destroys.
+    pub(crate) fn destroys_from(self) -> Option<Slot> {
+        match self {
+            Self::Call { args, .. } | Self::Enter { args, .. } | Self::CallClosure { args, .. } => {
+                Some(args)
+            }
+            _ => None,
+        }
     }
 }

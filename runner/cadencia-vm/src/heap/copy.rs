@@ -1,0 +1,298 @@
+//! Copies all that some references reach, breadth first and without recursion.
+//!
+//! The collector, `copiar`, and moving a value between heaps are this one algorithm. They differ in
+//! their [`Source`]: how it remembers what has been copied, and what it leaves alone.
+
+use rustc_hash::FxHashMap;
+
+use super::word::{self, NULL, Object};
+use super::{Heap, Space, list, map, text, words_at};
+use crate::code::layout::{Layout, Types};
+use crate::fault::Fault;
+
+pub trait Source {
+    fn words(&self) -> &[u64];
+    /// What a reference to this object becomes, if that is settled.
+    fn settled(&self, object: u64) -> Option<u64>;
+    fn settle(&mut self, object: u64, copy: u64);
+    /// The header that the copy of an object with a layout gets.
+    fn translate(&self, header: u64) -> u64 {
+        header
+    }
+}
+
+/// A heap that is being collected. A moved object's header is overwritten by its new address.
+pub struct Doomed<'a>(pub &'a mut [u64]);
+
+/// No header has this bit.
+const MOVED: u64 = 1 << 24;
+
+impl Source for Doomed<'_> {
+    #[inline]
+    fn words(&self) -> &[u64] {
+        self.0
+    }
+
+    #[inline]
+    fn settled(&self, object: u64) -> Option<u64> {
+        let header = self.0[object as usize];
+        (header & MOVED != 0).then_some(header >> 25)
+    }
+
+    #[inline]
+    fn settle(&mut self, object: u64, copy: u64) {
+        self.0[object as usize] = copy << 25 | MOVED;
+    }
+}
+
+/// A heap that stays as it is.
+struct Kept<'a> {
+    space: Space<'a>,
+    copies: FxHashMap<u64, u64>,
+    /// The copy goes to the same heap, so texts and closures need none.
+    is_local: bool,
+    /// The types of the image that the copy is for, if that is another.
+    foreign: Option<&'a Types>,
+}
+
+impl Source for Kept<'_> {
+    fn words(&self) -> &[u64] {
+        self.space.words
+    }
+
+    fn settled(&self, object: u64) -> Option<u64> {
+        match self.space.kind_of(object) {
+            Object::Text | Object::Slice | Object::Closure if self.is_local => Some(object),
+            _ => self.copies.get(&object).copied(),
+        }
+    }
+
+    fn settle(&mut self, object: u64, copy: u64) {
+        self.copies.insert(object, copy);
+    }
+
+    fn translate(&self, header: u64) -> u64 {
+        let Some(types) = self.foreign else { return header };
+        let layout = types.find(&self.space.layouts[word::layout_or_size(header)]);
+        word::header(word::object(header), layout.expect("both have the type"), header as u16)
+    }
+}
+
+pub struct Copier<'a, S> {
+    source: S,
+    /// Those of the heap that is copied to.
+    layouts: &'a [Layout],
+    to: Vec<u64>,
+    /// The address that `to[0]` has.
+    bias: usize,
+    /// Where the objects start whose references are still the old ones.
+    scanned: usize,
+    refused: bool,
+}
+
+impl<'a, S: Source> Copier<'a, S> {
+    pub fn new(source: S, layouts: &'a [Layout], to: Vec<u64>, bias: usize) -> Self {
+        Self { source, layouts, scanned: to.len(), to, bias, refused: false }
+    }
+
+    /// What this reference becomes.
+    #[inline(always)]
+    pub fn forward(&mut self, reference: u64) -> u64 {
+        if !word::is_object(reference) {
+            return reference;
+        }
+        self.source.settled(reference).unwrap_or_else(|| self.copy(reference))
+    }
+
+    pub fn forward_run(&mut self, layout: &Layout, run: &mut [u64]) {
+        for offset in &layout.references {
+            run[*offset as usize] = self.forward(run[*offset as usize]);
+        }
+    }
+
+    #[inline]
+    fn copy(&mut self, object: u64) -> u64 {
+        let (at, copy) = (object as usize, self.to.len());
+        let mut header = self.source.words()[at];
+        let kind = word::object(header);
+        if !matches!(kind, Object::Text | Object::Slice | Object::Buffer) {
+            header = self.source.translate(header);
+        }
+        let copied = match kind {
+            Object::List => self.copy_list(object, self.layout(header).width()),
+            Object::Map => self.copy_map(object, self.layout(header).width()),
+            _ => self.append(at, self.plain_size(header), 0),
+        };
+        if !copied {
+            self.refused = true;
+            self.to.truncate(copy);
+            return NULL;
+        }
+        self.to[copy] = header;
+        self.source.settle(object, (self.bias + copy) as u64);
+        (self.bias + copy) as u64
+    }
+
+    #[inline]
+    fn layout(&self, header: u64) -> &'a Layout {
+        &self.layouts[word::layout_or_size(header)]
+    }
+
+    /// Of any object but a list or map.
+    #[inline]
+    fn plain_size(&self, header: u64) -> usize {
+        match word::object(header) {
+            Object::Fields => 1 + self.layout(header).width(),
+            Object::Closure => 2 + self.layout(header).width(),
+            Object::Slice => text::SLICE_SIZE,
+            _ => word::layout_or_size(header),
+        }
+    }
+
+    /// Appends words of the source and then zeros, unless the system has no memory for them.
+    #[inline(always)]
+    fn append(&mut self, from: usize, count: usize, zeros: usize) -> bool {
+        if self.to.try_reserve(count + zeros).is_err() {
+            return false;
+        }
+        match self.source.words()[from..from + count] {
+            [a, b] => self.to.extend_from_slice(&[a, b]),
+            [a, b, c] => self.to.extend_from_slice(&[a, b, c]),
+            [a, b, c, d] => self.to.extend_from_slice(&[a, b, c, d]),
+            ref words => self.to.extend_from_slice(words),
+        }
+        if zeros > 0 {
+            self.to.resize(self.to.len() + zeros, 0);
+        }
+        true
+    }
+
+    /// The items go right after the list, with no more room than growing would give them.
+    fn copy_list(&mut self, list: u64, width: usize) -> bool {
+        let items = list::span(self.source.words(), list, width);
+        let end = self.source.words()[list as usize + list::END] as usize;
+        let room = (end - items.start).min(list::roomy(items.len()));
+        let copy = self.to.len();
+        if !(self.append(list as usize, list::SIZE, 0)
+            && self.append(items.start, items.len(), room - items.len()))
+        {
+            return false;
+        }
+        let start = self.bias + copy + list::SIZE;
+        self.to[copy + list::START] = start as u64;
+        self.to[copy + list::END] = (start + room) as u64;
+        true
+    }
+
+    fn copy_map(&mut self, map: u64, stride: usize) -> bool {
+        let [_, _, entries, capacity] =
+            words_at(self.source.words(), map).map(|word| word as usize);
+        let copy = self.to.len();
+        if !(self.append(map as usize, map::SIZE, 0)
+            && self.append(entries, map::storage(capacity, stride), 0))
+        {
+            return false;
+        }
+        self.to[copy + map::ENTRIES] = (self.bias + copy + map::SIZE) as u64;
+        true
+    }
+
+    /// Copies all that the forwarded references reach. The words are incomplete if the flag says
+    /// that the system refused memory.
+    pub fn finish(mut self) -> (Vec<u64>, bool) {
+        while let Some(&header) = self.to.get(self.scanned) {
+            let at = self.scanned;
+            let field = |offset: usize| self.to[at + offset] as usize;
+            self.scanned += match word::object(header) {
+                Object::Fields => 1 + self.scan(header, at + 1),
+                Object::Closure => 2 + self.scan(header, at + 2),
+                Object::List => {
+                    let room = field(list::END) - field(list::START);
+                    self.scan_many(header, at + list::SIZE, field(list::LEN));
+                    list::SIZE + room
+                }
+                Object::Map => {
+                    let stride = self.layout(header).width();
+                    let storage = map::storage(field(map::CAPACITY), stride);
+                    self.scan_many(header, at + map::SIZE, field(map::USED) / stride);
+                    map::SIZE + storage
+                }
+                Object::Slice => {
+                    self.to[at + text::OWNER] = self.forward(self.to[at + text::OWNER]);
+                    text::SLICE_SIZE
+                }
+                Object::Text | Object::Buffer => word::layout_or_size(header),
+            };
+        }
+        (self.to, self.refused)
+    }
+
+    /// Forwards the references in one run, and gives its width.
+    #[inline(always)]
+    fn scan(&mut self, header: u64, start: usize) -> usize {
+        let layout = self.layout(header);
+        for offset in &layout.references {
+            let at = start + *offset as usize;
+            self.to[at] = self.forward(self.to[at]);
+        }
+        layout.width()
+    }
+
+    fn scan_many(&mut self, header: u64, mut start: usize, count: usize) {
+        if !self.layout(header).references.is_empty() {
+            for _ in 0..count {
+                start += self.scan(header, start);
+            }
+        }
+    }
+}
+
+impl Heap {
+    /// Makes `run`, whose references point into `from`, point to deep copies in this heap.
+    pub fn import(
+        &mut self,
+        types: &Types,
+        from: Space<'_>,
+        layout: &Layout,
+        run: &mut [u64],
+    ) -> Result<(), Fault> {
+        let foreign = (!std::ptr::eq(from.layouts, &*types.layouts)).then_some(types);
+        let source = Kept { space: from, copies: FxHashMap::default(), is_local: false, foreign };
+        let copied = copy_out(source, &types.layouts, self.words.len(), layout, run)?;
+        self.adopt(&copied)
+    }
+
+    /// `copiar`.
+    pub fn deep_copy(
+        &mut self,
+        layouts: &[Layout],
+        layout: &Layout,
+        run: &mut [u64],
+    ) -> Result<(), Fault> {
+        let space = self.space(layouts);
+        let source = Kept { space, copies: FxHashMap::default(), is_local: true, foreign: None };
+        let copied = copy_out(source, layouts, self.words.len(), layout, run)?;
+        self.adopt(&copied)
+    }
+
+    fn adopt(&mut self, words: &[u64]) -> Result<(), Fault> {
+        self.reserve(words.len())?;
+        self.words.extend_from_slice(words);
+        Ok(())
+    }
+}
+
+fn copy_out(
+    source: Kept<'_>,
+    layouts: &[Layout],
+    bias: usize,
+    layout: &Layout,
+    run: &mut [u64],
+) -> Result<Vec<u64>, Fault> {
+    let mut copier = Copier::new(source, layouts, Vec::new(), bias);
+    copier.forward_run(layout, run);
+    match copier.finish() {
+        (words, false) => Ok(words),
+        (_, true) => Err(Fault::memory()),
+    }
+}

@@ -1,0 +1,83 @@
+//! Assertions. A failed one takes copies of its values, so that its report outlives the VM.
+
+use super::{Call, Outcome};
+use crate::fault::{Cause, Fault};
+use crate::heap::compare::same;
+use crate::{Assertion, Reply, Request};
+
+/// The user's message is always the last argument.
+#[cold]
+fn failed(call: &Call<'_>, assertion: Assertion) -> Outcome {
+    let last = call.image.types.content(call.ty, 0).width() - 1;
+    Err(Cause::Assertion(assertion, call.string(last)).into())
+}
+
+pub fn holds(call: &Call<'_>) -> Outcome {
+    if call.args[0] != 0 { Ok(()) } else { failed(call, Assertion::False) }
+}
+
+fn are_same(call: &Call<'_>) -> bool {
+    let types = &call.image.types;
+    let cells = &types.value(types.signature(call.ty).0[0]).cells;
+    let (a, b) = call.args[..2 * cells.len()].split_at(cells.len());
+    a.iter().zip(b).all(|(a, b)| a == b) || same(cells, (call.space(), a), (call.space(), b))
+}
+
+pub fn equal(call: &Call<'_>) -> Outcome {
+    if are_same(call) {
+        return Ok(());
+    }
+    let (actual, expected) = (call.view(0).export()?, call.view(1).export()?);
+    failed(call, Assertion::NotEqual { actual, expected })
+}
+
+pub fn unequal(call: &Call<'_>) -> Outcome {
+    if are_same(call) {
+        failed(call, Assertion::Equal { value: call.view(0).export()? })
+    } else {
+        Ok(())
+    }
+}
+
+pub fn near(call: &Call<'_>) -> Outcome {
+    let [actual, expected, tolerance] = [0, 1, 2].map(|slot| call.real(slot));
+    if tolerance < 0.0 {
+        let tolerance = format!("{tolerance:?}");
+        return Err(Fault::argument(prova_messages::runtime::negative_argument(
+            "tolerancia",
+            tolerance,
+        )));
+    }
+    let both_nan = actual.is_nan() && expected.is_nan();
+    if actual == expected || both_nan || (actual - expected).abs() <= tolerance {
+        return Ok(());
+    }
+    failed(call, Assertion::NotNear { actual, expected, tolerance })
+}
+
+pub fn golden(
+    call: &mut Call<'_>,
+    request: impl for<'a> FnOnce([&'a str; 2]) -> Request<'a>,
+) -> Outcome {
+    match call.ask_about(request)? {
+        Reply::Flag(true) => Ok(()),
+        _ => failed(call, Assertion::Golden),
+    }
+}
+
+pub fn comparison(call: &Call<'_>) -> Outcome {
+    let (left, right) = (call.view(0).export()?, call.view(1).export()?);
+    failed(call, Assertion::Comparison { left, right })
+}
+
+pub fn hole(call: &Call<'_>) -> Outcome {
+    failed(call, Assertion::Hole { actual: call.view(0).export()? })
+}
+
+pub fn other_error(call: &Call<'_>) -> Outcome {
+    failed(call, Assertion::OtherError { actual: call.string(0), wanted: call.string(1) })
+}
+
+pub fn no_error(call: &Call<'_>) -> Outcome {
+    failed(call, Assertion::NoError { result: call.view(0).export()? })
+}

@@ -1,0 +1,140 @@
+//! Texts. What needs only a part of one works on its bytes, and so never reads the rest.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use memchr::memmem;
+use prova_messages::runtime;
+
+use super::{Call, Outcome};
+use crate::fault::Fault;
+use crate::heap::text::{count_chars, lengths, starts_char};
+use crate::heap::word;
+
+/// The characters of UTF-8 bytes.
+fn chars(bytes: &[u8]) -> impl DoubleEndedIterator<Item = char> {
+    bytes.chunk_by(|_, next| !starts_char(*next)).map(|encoded| match encoded {
+        [ascii] => char::from(*ascii),
+        _ => std::str::from_utf8(encoded).ok().and_then(|c| c.chars().next()).unwrap_or_default(),
+    })
+}
+
+fn give_part(call: &mut Call<'_>, part: Range<usize>) -> Outcome {
+    let part = call.heap.substring(call.args[0], part)?;
+    call.give(part)
+}
+
+pub fn character(call: &mut Call<'_>) -> Outcome {
+    let c = u32::try_from(call.int(0)).ok().and_then(char::from_u32);
+    call.give(word::character(
+        c.ok_or_else(|| Fault::argument(runtime::not_a_character(call.int(0))))?,
+    ))
+}
+
+pub fn code(call: &mut Call<'_>) -> Outcome {
+    let first = chars(&call.text(0)).next();
+    call.give(first.ok_or_else(|| Fault::argument(runtime::code_of_empty_text()))?)
+}
+
+#[inline]
+pub fn all(call: &mut Call<'_>, test: impl Fn(char) -> bool) -> Outcome {
+    call.give(call.args[0] != word::EMPTY_TEXT && chars(&call.text(0)).all(test))
+}
+
+pub fn slice(call: &mut Call<'_>) -> Outcome {
+    let text = call.args[0];
+    let (len, chars) = lengths(&call.heap.words, text);
+    let bounds = call.clamped_bounds(chars);
+    let start = call.heap.seek(text, bounds.start);
+    let end = if bounds.end == chars { len } else { call.heap.seek(text, bounds.end) };
+    give_part(call, start..end)
+}
+
+pub fn trim(call: &mut Call<'_>, start: bool, end: bool) -> Outcome {
+    fn blank(chars: impl Iterator<Item = char>) -> usize {
+        chars.take_while(|c| c.is_whitespace()).map(char::len_utf8).sum()
+    }
+    let text = call.text(0);
+    let from = if start { blank(chars(&text)) } else { 0 };
+    let to = text.len() - if end { blank(chars(&text[from..]).rev()) } else { 0 };
+    give_part(call, from..to)
+}
+
+/// Where the second argument first occurs in the first, in bytes.
+pub fn find(call: &Call<'_>) -> Option<usize> {
+    match (&*call.text(0), &*call.text(1)) {
+        (text, [byte]) => memchr::memchr(*byte, text),
+        (text, wanted) => memmem::find(text, wanted),
+    }
+}
+
+pub fn index_of(call: &mut Call<'_>) -> Outcome {
+    call.give_optional(find(call).map(|offset| count_chars(&call.text(0)[..offset]) as u64))
+}
+
+/// Gives the parts of the first argument that `cut` finds.
+pub fn pieces(
+    call: &mut Call<'_>,
+    cut: impl for<'a> FnOnce(&'a str, &mut dyn FnMut(&'a str) -> Outcome) -> Outcome,
+) -> Outcome {
+    let text = call.text(0);
+    let text = text.as_str();
+    // Each word holds a piece's bounds, until the piece itself takes its place.
+    let mut pieces: Vec<u64> = Vec::new();
+    cut(text, &mut |piece| {
+        if pieces.len() * 8 > call.heap.room() {
+            return Err(Fault::memory());
+        }
+        let start = piece.as_ptr().addr() - text.as_ptr().addr();
+        pieces.try_reserve(1)?;
+        pieces.push((start as u64) << 32 | (start + piece.len()) as u64);
+        Ok(())
+    })?;
+    for piece in &mut pieces {
+        *piece =
+            call.heap.substring(call.args[0], (*piece >> 32) as usize..*piece as u32 as usize)?;
+    }
+    let list = call.heap.new_list(call.result_items(), pieces.len(), &pieces)?;
+    call.give(list)
+}
+
+pub fn split(call: &mut Call<'_>) -> Outcome {
+    let separator = call.string(1);
+    match separator.as_bytes() {
+        [] => Err(Fault::argument(runtime::empty_argument("sep"))),
+        [ascii] => pieces(call, |text, give| text.split(char::from(*ascii)).try_for_each(give)),
+        _ => pieces(call, |text, give| text.split(&separator).try_for_each(give)),
+    }
+}
+
+pub fn replace(call: &mut Call<'_>) -> Outcome {
+    if call.args[1] == word::EMPTY_TEXT {
+        return Err(Fault::argument(runtime::empty_argument("antigo")));
+    }
+    call.give_written(|call, out| {
+        let [text, old, new] = [0, 1, 2].map(|slot| call.text(slot));
+        let (mut kept, new) = (text.as_str().split(old.as_str()), new.as_str());
+        out.write_str(kept.next().unwrap_or_default())?;
+        kept.try_for_each(|piece| out.write_str(new).and_then(|()| out.write_str(piece)))
+    })
+}
+
+pub fn repeat(call: &mut Call<'_>) -> Outcome {
+    let len = call.text(0).len().saturating_mul(call.int_within(1, "n", 0..=i64::MAX)?);
+    if len > call.heap.room() {
+        return Err(Fault::memory());
+    }
+    let mut bytes = call.vector(len)?;
+    bytes.extend(call.text(0).iter().take(len));
+    while bytes.len() < len {
+        bytes.extend_from_within(..bytes.len().min(len - bytes.len()));
+    }
+    call.give_text(bytes)
+}
+
+pub fn reversed(call: &mut Call<'_>) -> Outcome {
+    let text = call.text(0);
+    let mut bytes: Vec<u8> = call.vector(text.len())?;
+    bytes.extend(text.chunk_by(|_, next| !starts_char(*next)).rev().flatten());
+    call.give_text(bytes)
+}
