@@ -1,6 +1,7 @@
 //! The stable code of each diagnostic, with the page that `prova explain` shows for it.
 
 pub mod checker;
+pub mod compiler;
 pub mod syntax;
 
 use crate::Lang;
@@ -40,7 +41,7 @@ impl std::fmt::Debug for Code {
 
 /// The codes of all compile errors. Crivo's rules carry their own.
 pub fn all() -> impl Iterator<Item = &'static Code> {
-    [syntax::ALL, checker::ALL].into_iter().flatten().copied()
+    [syntax::ALL, checker::ALL, compiler::ALL].into_iter().flatten().copied()
 }
 
 /// Declares each code as a static, and lists them in `ALL`.
