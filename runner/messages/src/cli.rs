@@ -67,6 +67,42 @@ messages! {
     frames_omitted(count) { pt: "… mais {count} chamadas", en: "… {count} more calls" }
 }
 
+// --changed, --watch and coverage.
+messages! {
+    nothing_changed(revision) {
+        pt: "nenhum caso é afetado pelo que mudou desde {revision}",
+        en: "no case is affected by what changed since {revision}",
+    }
+    watching() {
+        pt: "esperando mudanças · a: todos · f: os que falharam · q: sair",
+        en: "waiting for changes · a: all · f: the failed · q: quit",
+    }
+    others_still_fail(cases) { pt: "ainda sem passar: {cases}", en: "still not passing: {cases}" }
+    no_case_is_affected() { pt: "a mudança não afeta nenhum caso", en: "the change affects no case" }
+    cannot_watch(cause) {
+        pt: "não foi possível observar os arquivos: {cause}",
+        en: "the files cannot be watched: {cause}",
+    }
+    watch_with_coverage() {
+        pt: "`--watch` executa só parte dos casos, e por isso não mede a cobertura",
+        en: "`--watch` runs only some of the cases, and so measures no coverage",
+    }
+    coverage() { pt: "Cobertura", en: "Coverage" }
+    file_column() { pt: "arquivo", en: "file" }
+    lines_column() { pt: "linhas", en: "lines" }
+    branches_column() { pt: "ramos", en: "branches" }
+    functions_column() { pt: "funções", en: "functions" }
+    missing_column() { pt: "linhas não executadas", en: "lines not run" }
+    total() { pt: "total", en: "total" }
+    language_tag() { pt: "pt-BR", en: "en" }
+    not_run() { pt: "não executada", en: "not run" }
+    branches_taken(taken, all) { pt: "{taken} de {all} ramos", en: "{taken} of {all} branches" }
+    coverage_too_low(actual, least) {
+        pt: "a cobertura de linhas é {actual}, abaixo do mínimo de {least}%",
+        en: "the coverage of lines is {actual}, below the minimum of {least}%",
+    }
+}
+
 // The other commands.
 messages! {
     both(one, other) { pt: "{one} · {other}", en: "{one} · {other}" }

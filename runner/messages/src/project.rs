@@ -34,6 +34,17 @@ messages! {
     read_only() { pt: "é só de leitura", en: "it is read-only" }
 }
 
+// git.
+messages! {
+    no_git(cause) { pt: "não foi possível executar o git: {cause}", en: "git cannot be run: {cause}" }
+    git_failed(output) { pt: "o git falhou: {output}", en: "git failed: {output}" }
+    no_repository(output) {
+        pt: "o projeto não está em um repositório que o git possa ler ({output})",
+        en: "the project is not in a repository that git can read ({output})",
+    }
+    unknown_revision(name) { pt: "o git não conhece a revisão `{name}`", en: "git knows no revision `{name}`" }
+}
+
 // prova.toml.
 messages! {
     not_toml(cause) { pt: "isto não é TOML válido ({cause})", en: "this is not valid TOML ({cause})" }
@@ -76,6 +87,22 @@ pub mod setting {
             pt: "Só os casos que não passaram da última vez",
             en: "Only the cases that did not pass last time",
         }
+        changed() {
+            pt: "Só os casos que as mudanças desde uma revisão do git afetam [padrão: HEAD]",
+            en: "Only the cases that changes since a git revision affect [default: HEAD]",
+        }
+        watch() {
+            pt: "Fica esperando, e executa de novo os casos que cada mudança afeta",
+            en: "Keep waiting, and run again the cases that each change affects",
+        }
+        coverage() { pt: "Mostra a cobertura de linhas, ramos e funções", en: "Show the coverage of lines, branches and functions" }
+        lcov() { pt: "Grava a cobertura no formato LCOV", en: "Write the coverage as LCOV" }
+        html() { pt: "Grava a cobertura em DIR/index.html", en: "Write the coverage to DIR/index.html" }
+        fail_under() {
+            pt: "Falha se a cobertura de linhas ficar abaixo disto",
+            en: "Fail if the coverage of lines is below this",
+        }
+        a_percentage() { pt: "um número de 0 a 100", en: "a number from 0 to 100" }
         shard() { pt: "Só a parte I de N dos casos", en: "Only part I of N of the cases" }
         fail_fast() { pt: "Para na primeira falha", en: "Stop at the first failure" }
         jobs() {

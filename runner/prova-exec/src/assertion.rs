@@ -43,7 +43,7 @@ impl Description {
             self.details.splice(0..0, shown.get(lang).lines().map(|line| Tone::Plain.line(line)));
         }
         let call = place.location.as_ref().and_then(|location| location.span.as_ref());
-        let expression = call.map(|call| call.text().replace("\r\n", "\n").replace('\r', "\n"));
+        let expression = call.map(|call| crate::with_line_ends(call.text(), "\n"));
         Failure {
             message: self.message,
             expression: expression.map(|it| shortened(&it, LONGEST_VALUE).into()),

@@ -243,6 +243,7 @@ impl CaseRun {
             _ => verdict,
         };
         verdict.footprint = world.footprint();
+        verdict.counts.extend(self.vm.counts());
         verdict.updates.extend(self.updates.iter().chain(world.updates()).cloned());
         for update in &mut verdict.updates {
             update.is_expected_to_fail = self.expected_failure.is_some();

@@ -119,6 +119,12 @@ pub fn texts(expected: &str, actual: &str, lang: Lang) -> Vec<Line> {
     report.finish()
 }
 
+/// A diff of two versions of a source file, whose line ends are no part of it.
+pub fn sources(old: &str, new: &str, lang: Lang) -> Vec<Line> {
+    let [old, new] = [old, new].map(|text| crate::with_line_ends(text, "\n"));
+    texts(&old, &new, lang)
+}
+
 /// What is missing from `actual`, what it has too much, and a diff of each file that differs.
 pub fn trees(expected: &Tree, actual: &Tree, lang: Lang) -> Vec<Line> {
     let mut report = Report::new(lang);

@@ -65,6 +65,9 @@ pub struct Verdict {
     /// this is at most the literal of the assertion that failed, and only if that is small.
     #[serde(skip)]
     pub updates: Vec<Update>,
+    /// Under coverage: each counter of the image that the case passed, and how often.
+    #[serde(skip)]
+    pub counts: Vec<(usize, u64)>,
 }
 
 /// What a verdict depends on besides code.
@@ -80,7 +83,15 @@ pub struct Footprint {
 impl Verdict {
     pub fn of(outcome: Outcome) -> Self {
         let (failure, reason, footprint) = (None, None, None);
-        Self { outcome, duration_us: 0, failure, reason, footprint, updates: Vec::new() }
+        Self {
+            outcome,
+            duration_us: 0,
+            failure,
+            reason,
+            footprint,
+            updates: Vec::new(),
+            counts: Vec::new(),
+        }
     }
 
     pub fn ignored(reason: impl Into<Arc<str>>) -> Self {

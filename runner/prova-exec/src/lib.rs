@@ -32,6 +32,6 @@ pub use plan::{Action, Case, DEFAULT_PROFILE, Hooks, Options, Plan, Step, Steps}
 pub use pool::{Cancel, Pool, panic_text};
 pub use program::Program;
 pub use rows::{Row, Rows, TableProgram};
-pub use source_file::{Columns, Position, SourceFile};
+pub use source_file::{Columns, Position, SourceFile, with_line_ends};
 pub use tree::{Entry, KEEP_FILE, Tree};
 pub use visible::{harmless, one_line};

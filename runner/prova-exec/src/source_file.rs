@@ -87,6 +87,11 @@ impl SourceFile {
     }
 }
 
+/// `text` with `end` in place of each of its line ends.
+pub fn with_line_ends(text: &str, end: &str) -> String {
+    text.replace("\r\n", "\n").replace(['\r', '\n'], end)
+}
+
 impl Columns {
     fn encoding(self) -> Option<WideEncoding> {
         match self {
