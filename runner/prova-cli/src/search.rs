@@ -1,0 +1,314 @@
+//! From a command's arguments to its project, its files and its cases.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use prova_exec::paths::{name_from, nfc, normalized};
+use prova_messages::execution::io_cause;
+use prova_messages::{Diagnostic, Severity, cli as text};
+use prova_project::{
+    Discovery, Found, History, MixedProjects, Problem, Project, Revision, Selected, Selector,
+    Settings, configured_root, find_root, is_source, split_id,
+};
+use pulso_semantics::{File, syntax_diagnostics};
+
+use crate::arguments::Options;
+use crate::console::{Console, RED};
+use crate::exit::{Abort, Exit, Outcome};
+use crate::report;
+
+/// A project, and what a command is to look at in it.
+pub(crate) struct Search {
+    pub(crate) project: Project,
+    pub(crate) settings: Settings,
+    /// Each file or folder to search, and whether all its cases are wanted.
+    places: Vec<(PathBuf, bool)>,
+    selectors: Vec<Selector>,
+    /// Whether the command line chose among the cases of its paths.
+    is_filtered: bool,
+}
+
+/// What a search found.
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// In the catalog's order.
+    pub(crate) cases: Vec<Selected>,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) found: Found,
+}
+
+/// How much of the searched files is checked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scrutiny {
+    /// Only what could hide a case.
+    Syntax,
+    Everything,
+}
+
+enum Argument {
+    Path(PathBuf),
+    Line(PathBuf, u32),
+    /// A file, and the names after it.
+    Id(PathBuf, String),
+    Name(String),
+}
+
+impl Search {
+    /// For a command whose operands are paths, lines, ids or parts of names.
+    pub(crate) fn of_cases(
+        operands: &[OsString],
+        options: &Options,
+        console: &mut Console,
+    ) -> Outcome<Self> {
+        let current = current_folder()?;
+        let arguments = operands.iter().map(|operand| Argument::read(operand, &current));
+        Self::open(&current, arguments.collect(), options, console)
+    }
+
+    pub(crate) fn of_paths(
+        operands: &[OsString],
+        options: &Options,
+        console: &mut Console,
+    ) -> Outcome<Self> {
+        let current = current_folder()?;
+        let paths = operands.iter().map(|it| Argument::Path(normalized(&current.join(it))));
+        Self::open(&current, paths.collect(), options, console)
+    }
+
+    fn open(
+        current: &Path,
+        arguments: Vec<Argument>,
+        options: &Options,
+        console: &mut Console,
+    ) -> Outcome<Self> {
+        let paths: Vec<PathBuf> = arguments.iter().filter_map(Argument::path).cloned().collect();
+        let root = find_root(current, &paths).map_err(|MixedProjects(one, other)| {
+            Abort::usage(text::mixed_projects(name_from(current, &one), name_from(current, &other)))
+        })?;
+        let settings = load_settings(&root, options, console)?;
+        if let Some(missing) = paths.iter().find(|path| path.symlink_metadata().is_err()) {
+            return Err(Abort::usage(text::no_such_path(name_from(current, missing))));
+        }
+        let (mut places, mut selectors, mut has_names) = (Vec::new(), Vec::new(), false);
+        let mut selected_files = Vec::new();
+        for argument in arguments {
+            match argument {
+                Argument::Path(path) => places.push((path, true)),
+                Argument::Name(part) => {
+                    has_names = true;
+                    selectors.push(Selector::name(&part));
+                }
+                Argument::Line(path, line) => {
+                    selectors.push(Selector::Line(path.clone(), line));
+                    selected_files.push(path);
+                }
+                Argument::Id(path, names) => {
+                    selectors.push(Selector::Id(format!(
+                        "{}::{}",
+                        name_from(&root, &path),
+                        nfc(&names)
+                    )));
+                    selected_files.push(path);
+                }
+            }
+        }
+        if places.is_empty() && (has_names || selected_files.is_empty()) {
+            places.push((root.clone(), true));
+        }
+        for (place, is_whole) in &mut places {
+            *is_whole = !has_names && !selected_files.iter().any(|file| file.starts_with(&place));
+        }
+        places.extend(selected_files.into_iter().map(|file| (file, false)));
+        let has_option = |name: &&str| options.flag(name) || options.value(name).is_some();
+        let is_filtered = !selectors.is_empty()
+            || ["tag", "skip-tag", "failed", "changed"].iter().any(has_option);
+        Ok(Self { project: Project::new(&root), settings, places, selectors, is_filtered })
+    }
+
+    /// Whether every case of the project is selected, whatever the settings then leave out.
+    pub(crate) fn is_whole_project(&self) -> bool {
+        self.places.iter().any(|(path, is_whole)| *is_whole && path == self.project.root())
+    }
+
+    /// Choosing some cases says that errors which they do not reach are of no interest now.
+    pub(crate) fn scrutiny(&self) -> Scrutiny {
+        if self.is_filtered { Scrutiny::Syntax } else { Scrutiny::Everything }
+    }
+
+    pub(crate) fn files(&self) -> Found {
+        let paths: Vec<PathBuf> = self.places.iter().map(|(path, _)| path.clone()).collect();
+        Discovery::new(self.project.root(), &self.settings.exclude).under(&paths)
+    }
+
+    /// The file of a command that takes one.
+    pub(crate) fn only_file(&self) -> Outcome<File> {
+        match &self.places[0].0 {
+            folder if folder.is_dir() => Err(Abort::usage(text::needs_a_file(folder.display()))),
+            path => Ok(self.project.file(path)),
+        }
+    }
+
+    /// The results of `work` for each of `files`, in parallel.
+    pub(crate) fn each_file<T: Send>(
+        &self,
+        files: &[PathBuf],
+        work: impl Fn(&Project, File) -> T + Sync,
+    ) -> Vec<T> {
+        let threads = self.settings.threads_for(files.len());
+        self.project.in_parallel(threads, files, |project, path| work(project, project.file(path)))
+    }
+
+    /// The cases that the arguments select. See also [`Self::narrow`].
+    pub(crate) fn cases(&self, scrutiny: Scrutiny) -> Findings {
+        self.cases_in(self.files(), scrutiny)
+    }
+
+    pub(crate) fn cases_in(&self, found: Found, scrutiny: Scrutiny) -> Findings {
+        let (settings, places, selectors) = (&self.settings, &self.places, &self.selectors);
+        let searched = self.each_file(&found.files, |project, file| {
+            let path = project.source(file).path();
+            let is_whole =
+                places.iter().any(|(place, is_whole)| *is_whole && path.starts_with(place));
+            let expand = |catalog: &Arc<_>| project.expand(catalog, settings);
+            let cases = project.select(file, if is_whole { &[] } else { selectors }, &expand);
+            let diagnostics = match scrutiny {
+                Scrutiny::Syntax => syntax_diagnostics(project.db(), file),
+                Scrutiny::Everything => project.diagnostics(file, settings),
+            };
+            (cases, problems(project, file, diagnostics))
+        });
+        let mut findings = Findings { found, ..Findings::default() };
+        findings.cases.reserve(searched.iter().map(|(cases, _)| cases.len()).sum());
+        for (cases, problems) in searched {
+            findings.cases.extend(cases);
+            findings.problems.extend(problems);
+        }
+        findings
+    }
+
+    /// Applies the tags, the shard, `--changed` and `--failed`. Says whether it is no mistake if
+    /// that leaves no case.
+    pub(crate) fn narrow(&self, cases: &mut Vec<Selected>, history: &History) -> Outcome<bool> {
+        cases.retain(|case| self.settings.admits(case.item()));
+        let before = cases.len();
+        if let Some(shard) = self.settings.shard {
+            let mut turns = (0..shard.count).cycle();
+            cases.retain(|_| turns.next() == Some(shard.index));
+        }
+        if let Some(name) = &self.settings.changed {
+            let revision = Revision::find(self.project.root(), name).map_err(Abort::usage)?;
+            self.project.retain_changed(cases, &revision).map_err(Abort::usage)?;
+        }
+        let may_be_empty = (before > 0 && cases.is_empty()) || self.settings.changed.is_some();
+        cases.retain(|case| !self.settings.only_failed || history.did_not_pass(&case.id));
+        Ok(may_be_empty)
+    }
+
+    /// Says why there is no case to run or list.
+    pub(crate) fn nothing_selected(&self, found: &Found) -> Abort {
+        let hint = match found.nested_projects.first() {
+            _ if self.settings.only_failed => Some(text::nothing_failed()),
+            Some(nested) => Some(text::nested_project(name_from(self.project.root(), nested))),
+            None if found.files.is_empty() => Some(text::no_source_files()),
+            None if self.is_filtered => Some(text::see_list()),
+            None => None,
+        };
+        Abort::new(Exit::NoCases, text::no_cases()).with_hint(hint)
+    }
+}
+
+impl Findings {
+    /// Shows the problems on standard error, and says whether any of them fails a run.
+    pub(crate) fn show_problems(&self, search: &Search, console: &mut Console) -> bool {
+        let is_error = |problem: &Problem| problem.diagnostic.severity == Severity::Error;
+        for problem in self.problems.iter().filter(|it| is_error(it) || !search.settings.quiet) {
+            report::diagnostic(&mut console.err, problem);
+        }
+        let is_unreadable = show_unreadable(&self.found, search.project.root(), console);
+        is_unreadable || self.problems.iter().any(Problem::is_compile_error)
+    }
+}
+
+/// Says whether there was a folder that could not be listed.
+pub(crate) fn show_unreadable(found: &Found, root: &Path, console: &mut Console) -> bool {
+    for (folder, error) in &found.unreadable {
+        let message = text::cannot_list(name_from(root, folder), io_cause(error));
+        console.err.labelled(RED.bold(), text::error(), &message);
+    }
+    !found.unreadable.is_empty()
+}
+
+pub(crate) fn problems(project: &Project, file: File, found: Vec<Diagnostic>) -> Vec<Problem> {
+    let problem = |diagnostic| Problem { source: Arc::clone(project.source(file)), diagnostic };
+    found.into_iter().map(problem).collect()
+}
+
+pub(crate) fn current_folder() -> Outcome<PathBuf> {
+    std::env::current_dir().map_err(|error| Abort::usage(text::cannot_list(".", io_cause(&error))))
+}
+
+/// The settings of the project at `root` under `options`, whose language `console` takes on.
+pub(crate) fn load_settings(
+    root: &Path,
+    options: &Options,
+    console: &mut Console,
+) -> Outcome<Settings> {
+    let mut settings = Settings::load(root, options.value("profile")).map_err(|error| {
+        console.set_lang(options.lang().or(error.lang).unwrap_or_default());
+        let problem = Problem { source: error.source, diagnostic: error.diagnostic };
+        report::diagnostic(&mut console.err, &problem);
+        Abort::shown(Exit::Usage)
+    })?;
+    console.set_lang(options.lang().or(settings.lang).unwrap_or_default());
+    options.apply(&mut settings)?;
+    Ok(settings)
+}
+
+impl Argument {
+    fn read(operand: &OsString, current: &Path) -> Self {
+        // An id starts at the root, wherever the command is run.
+        let existing = |path: &Path| {
+            let at = |folder: &Path| {
+                let path = prova_project::spelled_on_disk(folder, &normalized(&folder.join(path)))
+                    .into_owned();
+                path.symlink_metadata().is_ok().then_some(path)
+            };
+            at(current).or_else(|| at(configured_root(current)?))
+        };
+        let file = |path: &str| {
+            existing(Path::new(path)).unwrap_or_else(|| normalized(&current.join(path)))
+        };
+        let text = operand.to_string_lossy();
+        if let Some(path) = existing(Path::new(operand)).filter(|_| !operand.is_empty()) {
+            return Self::Path(path);
+        }
+        match (split_id(&text), split_line(&text)) {
+            ((path, Some(names)), _) if is_source(Path::new(path)) => {
+                Self::Id(file(path), names.into())
+            }
+            (_, Some((path, line))) => Self::Line(file(path), line),
+            _ if is_source(Path::new(operand))
+                || text.starts_with("./")
+                || text.starts_with("../") =>
+            {
+                Self::Path(file(&text))
+            }
+            _ => Self::Name(text.into_owned()),
+        }
+    }
+
+    fn path(&self) -> Option<&PathBuf> {
+        match self {
+            Self::Path(path) | Self::Line(path, _) | Self::Id(path, _) => Some(path),
+            Self::Name(_) => None,
+        }
+    }
+}
+
+/// `file:line`, or `file:line:column` as a report prints it.
+fn split_line(text: &str) -> Option<(&str, u32)> {
+    let (before, number) = text.rsplit_once(':')?;
+    let number = number.parse().ok()?;
+    if is_source(Path::new(before)) { Some((before, number)) } else { split_line(before) }
+}
