@@ -1,4 +1,5 @@
 //! What only the queries themselves can show: which of them run, and what they keep.
 
 mod library;
+mod reference;
 mod workspace;

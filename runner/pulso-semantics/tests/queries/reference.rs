@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use pulso_semantics::{Db, Decl, DeclKind, File, LIBRARY_MODULES, declarations, library_files, members};
-use pulso_syntax::{Node, ast};
+use pulso_semantics::{
+    Db, Decl, DeclKind, File, LIBRARY_MODULES, declarations, library_files, members,
+};
+use pulso_syntax::Node;
+use pulso_syntax::ast::{self, AstNode};
 
 use crate::workspace::Workspace;
 
@@ -20,14 +23,18 @@ This page is generated from `runner/pulso-semantics/library/`. After a change th
 #[test]
 fn the_reference_page_is_current() {
     let workspace = Workspace::new(&[]);
-    let sections = library_files(&workspace.db).into_iter().map(|file| section(&workspace.db, file));
+    let sections =
+        library_files(&workspace.db).into_iter().map(|file| section(&workspace.db, file));
     let page = INTRODUCTION.to_owned() + &sections.collect::<String>();
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/library.md");
     if std::env::var_os("PROVA_UPDATE").is_some() {
         std::fs::write(&path, &page).unwrap();
     }
     let written = std::fs::read_to_string(path).unwrap();
-    assert!(written.lines().eq(page.lines()), "docs/library.md is out of date: see its introduction");
+    assert!(
+        written.lines().eq(page.lines()),
+        "docs/library.md is out of date: see its introduction"
+    );
 }
 
 fn section(db: &dyn Db, file: File) -> String {
@@ -84,7 +91,8 @@ fn header(node: Node<'_>) -> String {
 
 fn table(rows: impl Iterator<Item = (String, Option<String>)>) -> String {
     let rows = rows.map(|(header, documentation)| {
-        let documentation = documentation.unwrap_or_else(|| panic!("`{header}` has no documentation"));
+        let documentation =
+            documentation.unwrap_or_else(|| panic!("`{header}` has no documentation"));
         let words: Vec<_> = documentation.split_whitespace().collect();
         format!("| `{header}` | {} |\n", words.join(" ").replace('|', "\\|"))
     });
