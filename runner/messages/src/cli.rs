@@ -17,7 +17,7 @@ messages! {
     argument_is_not_text() { pt: "um dos argumentos não está em UTF-8", en: "one of the arguments is not UTF-8" }
     see_help(command) { pt: "`{command} --help` mostra como usar", en: "`{command} --help` shows how to use it" }
     no_such_path(path) { pt: "o arquivo ou a pasta `{path}` não existe", en: "there is no file or folder `{path}`" }
-    needs_a_file(path) { pt: "`{path}` é uma pasta, e este comando pede um arquivo", en: "`{path}` is a folder, and this command takes a file" }
+    needs_a_file() { pt: "este comando pede um arquivo, não uma pasta", en: "this command takes a file, not a folder" }
     mixed_projects(one, other) {
         pt: "`{one}` e `{other}` são de projetos diferentes; use um comando para cada um",
         en: "`{one}` and `{other}` are in different projects; use one command for each",
@@ -187,6 +187,7 @@ pub mod help {
             en: "Files or folders, or - for standard input [default: the whole project]",
         }
         program() { pt: "O arquivo, seguido dos argumentos do programa", en: "The file, followed by the program's arguments" }
+        program_heap() { pt: "O limite de memória do programa [padrão: 4096]", en: "The program's memory limit [default: 4096]" }
         source_file() { pt: "Um arquivo .pulso", en: "A .pulso file" }
         new_folder() { pt: "A pasta do projeto [padrão: a atual]", en: "The project's folder [default: the current one]" }
         code() { pt: "Como em erro[CODE]; sem ele, lista todos", en: "As in error[CODE]; without it, lists them all" }

@@ -144,7 +144,7 @@ impl Search {
     /// The file of a command that takes one.
     pub(crate) fn only_file(&self) -> Outcome<File> {
         match &self.places[0].0 {
-            folder if folder.is_dir() => Err(Abort::usage(text::needs_a_file(folder.display()))),
+            folder if folder.is_dir() => Err(Abort::usage(text::needs_a_file())),
             path => Ok(self.project.file(path)),
         }
     }

@@ -72,7 +72,11 @@ pub(crate) fn describe(assertion: &Assertion, lang: Lang) -> Description {
             let details =
                 vec![labelled(text::left_label(), &left), labelled(text::right_label(), &right)];
             let [left, right] = [&left, &right].map(|it| shortened(it, LONGEST_VALUE / 4));
-            Description::new(text::comparison_is_false(left, right), details, lang)
+            let diff = details.iter().map(|it| it.tone.line(format!(" {}", it.text))).collect();
+            Description {
+                diff,
+                ..Description::new(text::comparison_is_false(left, right), details, lang)
+            }
         }
         Assertion::NotEqual { actual, expected } => not_equal(expected.view(), actual.view(), lang),
         Assertion::Hole { actual } => only_received(text::hole(), actual.view()),

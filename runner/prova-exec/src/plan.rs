@@ -98,7 +98,7 @@ impl Default for Options {
 
 impl Options {
     /// The limit on a program's heap, where none is asked for.
-    pub const PROGRAM_HEAP: usize = usize::MAX;
+    pub const PROGRAM_HEAP: usize = (1usize << 30).saturating_mul(4);
 
     pub fn limits(&self) -> Limits {
         Limits { heap_bytes: self.max_heap, steps: u64::MAX, stress: self.stress }

@@ -1,16 +1,18 @@
 //! `prova bytecode`.
 
 use cadencia_compiler::Entry;
+use cadencia_vm::Site;
 use clap::Arg;
-use prova_exec::harmless;
+use prova_exec::{Location, harmless, one_line};
 use prova_messages::cli::{self as text, help};
 use prova_project::{Blocking, Mode, Problem};
 use pulso_semantics::{DeclKind, all_declarations};
 use rustc_hash::FxHashMap;
+use text_size::TextRange;
 
 use super::{Subcommand, list};
 use crate::arguments::{Options, Words};
-use crate::console::Console;
+use crate::console::{BOLD, Console};
 use crate::exit::{Exit, Outcome};
 use crate::report;
 use crate::search::{Scrutiny, Search};
@@ -42,6 +44,7 @@ fn run(options: &Options, console: &mut Console) -> Outcome {
     let entries: FxHashMap<_, _> = roots.iter().zip(&linked.entries).collect();
 
     let (page, image) = (&mut console.out, &linked.image);
+    let program = search.project.program(image.clone());
     for case in &findings.cases {
         let target = match entries.get(&case.catalog.decl(db, case.item)) {
             Some(Ok(Entry::Function(function))) => text::function_number(function.0),
@@ -53,6 +56,15 @@ fn run(options: &Options, console: &mut Console) -> Outcome {
         if !page.text.is_empty() {
             page.end_line();
         }
+        let origin = image.origin(function);
+        let site = Site { file: origin.file, range: TextRange::empty(origin.offset) };
+        let Some(Location { file, line, .. }) = program.span(site).map(Location::from) else {
+            continue;
+        };
+        let number = text::function_number(function.0);
+        let heading =
+            format!("{}: {} ({file}:{line})", number.get(page.lang), image.function_name(function));
+        page.paint(BOLD, one_line(&heading)).end_line();
         page.line(harmless(image.disassemble(function).trim_end()));
     }
     Ok(Exit::failure_if(!findings.problems.is_empty()))

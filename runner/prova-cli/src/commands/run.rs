@@ -22,7 +22,7 @@ pub(super) const COMMAND: Subcommand =
 fn arguments(words: Words) -> Vec<Arg> {
     // One operand, so that whatever follows the file is the program's and not Prova's.
     let operands = words.operands("FILE", help::program()).required(true).trailing_var_arg(true);
-    std::iter::once(operands).chain(words.settings(&["max-heap"])).collect()
+    vec![operands, words.option("max-heap", "MIB", help::program_heap())]
 }
 
 fn run(options: &Options, console: &mut Console) -> Outcome {

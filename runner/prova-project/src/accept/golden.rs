@@ -20,30 +20,35 @@ struct Revision {
 }
 
 pub(super) fn accept(
-    mut goldens: BTreeMap<PathBuf, Expectation>,
+    goldens: BTreeMap<PathBuf, Expectation>,
     root: &Path,
     lang: Lang,
     acceptance: &mut Acceptance,
 ) {
-    settle_nesting(&mut goldens);
-    for (path, Expectation { update, objection }) in goldens {
+    let mut revised = BTreeMap::new();
+    for (path, expectation) in goldens {
+        let update = &expectation.update;
         let revision = match &update.change {
             _ if !path.starts_with(root) => Err(outside_project()),
-            Change::File { text, .. } => file(&path, text, &update, lang),
-            Change::Folder { tree, .. } => folder(&path, tree, &update, lang),
+            Change::File { text, .. } => file(&path, text, update, lang),
+            Change::Folder { tree, .. } => folder(&path, tree, update, lang),
             Change::Literal { .. } => continue,
         };
-        let assertion = update.assertion;
+        match revision {
+            Ok(revision) => _ = revised.insert(path, (expectation, revision)),
+            Err(reason) => {
+                acceptance.left.push(Left { assertion: expectation.update.assertion, reason })
+            }
+        }
+    }
+    settle_nesting(&mut revised);
+    for (path, (Expectation { update: Update { assertion, .. }, objection }, revision)) in revised {
         match (revision, objection) {
-            // Another case may want it changed, though the first wants it as it is.
-            (Ok(None), Some(reason)) if reason == text::two_values() => {
-                acceptance.left.push(Left { assertion, reason });
-            }
-            (Ok(None), _) => {}
-            (Err(reason), _) | (_, Some(reason)) => {
-                acceptance.left.push(Left { assertion, reason })
-            }
-            (Ok(Some(Revision { files, diff, is_new })), None) => {
+            // One that needs no change matters only if another case wants it changed.
+            (None, Some(reason)) if reason != text::two_values() => {}
+            (None, None) => {}
+            (_, Some(reason)) => acceptance.left.push(Left { assertion, reason }),
+            (Some(Revision { files, diff, is_new }), None) => {
                 acceptance.files.extend(files);
                 acceptance.diffs.push((path.clone(), diff));
                 acceptance.accepted.push(Accepted { assertion, golden: Some((path, is_new)) });
@@ -54,20 +59,23 @@ pub(super) fn accept(
 
 /// A golden inside a golden folder is written with that folder if the two agree. If they do not,
 /// both are left.
-fn settle_nesting(goldens: &mut BTreeMap<PathBuf, Expectation>) {
+fn settle_nesting(goldens: &mut BTreeMap<PathBuf, (Expectation, Option<Revision>)>) {
     let paths: Vec<PathBuf> = goldens.keys().rev().cloned().collect();
-    for path in paths {
-        let Some(outer) = path.ancestors().skip(1).find(|it| goldens.contains_key(*it)) else {
+    for path in &paths {
+        let Some(outer_path) = path.ancestors().skip(1).find(|it| goldens.contains_key(*it)) else {
             continue;
         };
-        let (Some(inner), Ok(relative)) = (goldens.remove(&path), path.strip_prefix(outer)) else {
+        let ((inner, _), (outer, _)) = (&goldens[path], &goldens[outer_path]);
+        let relative = path.strip_prefix(outer_path).unwrap_or(path);
+        let agrees = holds(&outer.update.change, relative, &inner.update.change);
+        let Some(objection) = inner.objection.clone().or_else(|| (!agrees).then(text::two_values))
+        else {
+            goldens.remove(path);
             continue;
         };
-        goldens.entry(outer.to_owned()).and_modify(|outer| {
-            let agrees = holds(&outer.update.change, relative, &inner.update.change);
-            let objection = inner.objection.or_else(|| (!agrees).then(text::two_values));
-            outer.objection = outer.objection.take().or(objection);
-        });
+        for path in [path, outer_path] {
+            goldens.entry(path.into()).and_modify(|(it, _)| it.objection = Some(objection.clone()));
+        }
     }
 }
 

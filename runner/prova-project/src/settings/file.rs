@@ -43,6 +43,8 @@ impl Settings {
             Err(error) => ("".into(), Err(problem(0..0, error.message()))),
         };
         let Err(diagnostic) = result else { return Ok(settings) };
+        // A problem with no place of its own, such as a missing profile, quotes no line.
+        let content = if diagnostic.range == TextRange::default() { "".into() } else { content };
         let source = Arc::new(SourceFile::new(path.into(), SETTINGS_FILE.into(), content));
         Err(Box::new(SettingsError { source, diagnostic: *diagnostic, lang: settings.lang }))
     }

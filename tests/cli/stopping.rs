@@ -1,0 +1,90 @@
+//! Signals, a closed output, and the processes that a case leaves behind.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::sandbox::{Sandbox, Tree, tree};
+
+/// Starts a process that outlives its parent, writes its id to the file `pid`, and then does `rest`.
+fn leaving_a_process(rest: &str) -> Sandbox {
+    Sandbox::suite(&format!(
+        r#"importe "processo"
+teste "passa" {{}}
+teste "deixa" {{
+  seja script = r"trap '' TERM INT; sleep 600 & echo $! >~/novo; mv ~/novo ~/pid; {rest}"
+  processo.executar(["sh", "-c", script], ambiente: ["HOME": recurso(".")])
+}}
+teste "espera" {{}}
+"#
+    ))
+}
+
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(60), "never: {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+fn assert_nothing_is_left(project: &Sandbox) {
+    let id = String::from_utf8(project.read("pid")).unwrap();
+    eventually("the process ends", || {
+        let state =
+            Command::new("ps").args(["-o", "stat=", "-p", id.trim()]).output().unwrap().stdout;
+        matches!(state.trim_ascii().first(), None | Some(b'Z'))
+    });
+    assert_eq!(tree(&project.root.with_file_name("tmp")), Tree::new());
+}
+
+#[test]
+fn a_cases_processes_end_with_it() {
+    let project = leaving_a_process("");
+    project.prova(&["test"]).exits(0);
+    assert_nothing_is_left(&project);
+}
+
+#[test]
+fn a_signal_gives_the_summary_so_far_and_leaves_nothing_behind() {
+    for signal in ["-INT", "-TERM"] {
+        let project = leaving_a_process("wait");
+        let mut command = project.command(&["test", "-j", "1", "--timeout", "600000"]);
+        let child = command.stdout(Stdio::piped()).spawn().unwrap();
+        eventually("the case starts", || project.root.join("pid").exists());
+        assert!(
+            Command::new("kill")
+                .args([signal, &child.id().to_string()])
+                .status()
+                .unwrap()
+                .success()
+        );
+        let output = child.wait_with_output().unwrap();
+        let report = String::from_utf8(output.stdout).unwrap();
+        assert!(
+            report.ends_with(
+                "CANCELADO deixa\nCANCELADO espera\n3 casos · 1 passou · 0 falhou · 2 cancelados\n"
+            ),
+            "{report}"
+        );
+        assert_eq!(output.status.code(), Some(130));
+        assert_nothing_is_left(&project);
+    }
+}
+
+#[test]
+fn a_closed_output_ends_a_run_or_a_program_quietly() {
+    let project = Sandbox::suite(
+        "funcao principal() { enquanto verdadeiro { imprimir(1) } }\n\
+         teste \"${n}\" para n em 0..5000 { assert(n >= 0) }\n\
+         @tempo_limite(200) teste \"lento\" { enquanto verdadeiro {} }\n\
+         @tempo_limite(600000) teste \"sem fim\" { enquanto verdadeiro {} }\n",
+    );
+    for arguments in [["test", "-j1"], ["run", "suite.pulso"]] {
+        let mut command = project.command(&arguments);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), &*output.stderr), (Some(141), &b""[..]));
+    }
+}
