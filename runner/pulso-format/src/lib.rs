@@ -26,7 +26,7 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
     if text.starts_with('\u{feff}') {
         formatted.push('\u{feff}');
     }
-    layout::file(text, before.root()).print(line_end(text), &mut formatted);
+    layout::file(text, before.root()).print(pulso_syntax::line_end(text), &mut formatted);
     if formatted != text
         && let Some(range) = meaning::difference(&before, &pulso_syntax::parse(&formatted))
     {
@@ -34,15 +34,6 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
         return Err(vec![Diagnostic::error(code, range, say::cannot_format())]);
     }
     Ok(formatted)
-}
-
-/// How the first line ends.
-fn line_end(text: &str) -> &'static str {
-    match text.find(['\n', '\r']).map(|at| &text.as_bytes()[at..]) {
-        Some([b'\r', b'\n', ..]) => "\r\n",
-        Some([b'\r', ..]) => "\r",
-        _ => "\n",
-    }
 }
 
 /// The lines of `text`, whichever way they end.

@@ -91,3 +91,13 @@ pub fn normalize(text: &str) -> Cow<'_, str> {
 pub fn count_line_ends(text: &str) -> usize {
     text.bytes().filter(|&byte| lexer::is_line_end(byte)).count() - text.matches("\r\n").count()
 }
+
+/// How the first line of `text` ends, which is how a line added to it should.
+pub fn line_end(text: &str) -> &'static str {
+    match text.find(['\n', '\r']).map(|at| &text.as_bytes()[at..]) {
+        Some([b'\r', b'\n', ..]) => "\r\n",
+        Some([b'\r', ..]) => "\r",
+        _ => "\n",
+    }
+}
+

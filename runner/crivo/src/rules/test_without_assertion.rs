@@ -1,0 +1,95 @@
+//! A test from which no assertion can be reached, through its helpers, hooks and group bindings.
+
+use prova_messages::messages;
+use pulso_semantics::{Db, Decl, DeclKind, TestKind, Ty, declared_tests, signature};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::context::{DeclContext, FileContext};
+use crate::summary::summary;
+
+rule! {
+    name: "test-without-assertion",
+    pt: "Um teste que não chega a nenhuma asserção passa com qualquer resultado. Valem as asserções \
+         das funções que ele chama e dos seus `antes` e `depois`, e um `falhar` no próprio teste.",
+    en: "A test that reaches no assertion passes whatever the result. Assertions in the functions \
+         that it calls and in its `antes` and `depois` count, and so does a `falhar` in the test.",
+    wrong: "teste \"máximo\" { imprimir(max(1, 2)) }\n",
+    right: "teste \"máximo\" { assert_eq(max(1, 2), 2) }\n",
+    has_safe_fix: false,
+    in_declaration: None,
+    in_file: Some(check),
+}
+
+messages! {
+    checks_nothing() {
+        pt: "este teste não chega a nenhuma asserção, então passa com qualquer resultado",
+        en: "this test reaches no assertion, so it passes whatever the result",
+    }
+    add_one() {
+        pt: "confira o resultado com `assert_eq(recebido, esperado)`",
+        en: "check the result with `assert_eq(received, expected)`",
+    }
+}
+
+/// Whether the declaration itself asserts, or ends its test in another deliberate way.
+pub(crate) fn checks(cx: &DeclContext<'_>) -> bool {
+    cx.library_calls.iter().any(|call| match call.name {
+        "ignorar" | "falha_esperada" => true,
+        "falhar" => is_test_code(cx.db, cx.decl),
+        name => name.starts_with("assert"),
+    })
+}
+
+/// A `falhar` elsewhere is the program refusing its input, which checks no result.
+fn is_test_code<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
+    match decl.kind(db) {
+        DeclKind::Function => {
+            decl.parent(db).is_none()
+                && !decl.is_exported(db)
+                && signature(db, decl).result == Ty::Unit
+        }
+        kind => matches!(kind, DeclKind::Test | DeclKind::Property | DeclKind::After),
+    }
+}
+
+fn check(cx: &mut FileContext<'_>) {
+    let db = cx.db;
+    let doubtful = cx.declarations.iter().filter(|(decl, summary)| {
+        !summary.checks && matches!(decl.kind(db), DeclKind::Test | DeclKind::Property)
+    });
+    let unchecked = reaching_no_check(db, doubtful.map(|&(decl, _)| decl).collect());
+    if unchecked.is_empty() {
+        return;
+    }
+    for test in declared_tests(db, cx.file) {
+        let is_excused =
+            test.attributes.ignored.is_some() || test.attributes.expected_failure.is_some();
+        if test.kind != TestKind::Group && !is_excused && unchecked.contains(&test.decl) {
+            cx.report(finding(test.name_range, checks_nothing()).with_hint(add_one()));
+        }
+    }
+}
+
+/// Of all that the `waiting` tests reach, what reaches no check. One search serves them all, since tests share
+/// their helpers. Code with errors may hide an assertion, and so counts as one.
+fn reaching_no_check<'db>(db: &'db dyn Db, mut waiting: Vec<Decl<'db>>) -> FxHashSet<Decl<'db>> {
+    let mut unchecked: FxHashSet<_> = waiting.iter().copied().collect();
+    let mut users: FxHashMap<Decl<'db>, Vec<Decl<'db>>> = FxHashMap::default();
+    let mut checking = Vec::new();
+    while let Some(decl) = waiting.pop() {
+        let summary = summary(db, decl);
+        if summary.checks || summary.has_errors {
+            checking.push(decl);
+            continue;
+        }
+        for &used in &summary.uses {
+            users.entry(used).or_default().push(decl);
+            waiting.extend(unchecked.insert(used).then_some(used));
+        }
+    }
+    while let Some(decl) = checking.pop() {
+        unchecked.remove(&decl);
+        checking.extend(users.remove(&decl).into_iter().flatten());
+    }
+    unchecked
+}
