@@ -39,8 +39,6 @@ pub use planning::Problem;
 pub use project::{Project, Texts};
 pub use root::{MixedProjects, SETTINGS_FILE, configured_root, find_root};
 pub use selection::{Expand, Selected, Selector, UnknownId};
-pub use settings::{
-    Format, Kind, LintLevel, SETTINGS, Setting, Settings, SettingsError, Shard, parse_lang,
-};
+pub use settings::{Format, Kind, SETTINGS, Setting, Settings, SettingsError, Shard, parse_lang};
 pub use tables::{ExpandedTable, Expansion, LinkedTable};
 pub use writer::{FileChange, WriteError, apply_edits, line_end, write_files};

@@ -23,7 +23,7 @@ pub struct Settings {
     /// Patterns of files that are not searched, as in a `.gitignore` at the root.
     pub exclude: Vec<String>,
     /// The `[crivo]` table.
-    pub lints: BTreeMap<String, LintLevel>,
+    pub lints: BTreeMap<String, crivo::Level>,
 
     pub tags: Vec<String>,
     pub skip_tags: Vec<String>,
@@ -50,13 +50,6 @@ pub struct Settings {
     pub html: Option<PathBuf>,
     /// The least percentage that passes.
     pub fail_under: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LintLevel {
-    Allow,
-    Warn,
-    Deny,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

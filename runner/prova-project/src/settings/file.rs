@@ -11,7 +11,7 @@ use text_size::{TextRange, TextSize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Kind, LintLevel, SETTINGS, Setting, Settings};
+use super::{Kind, SETTINGS, Setting, Settings};
 use crate::SETTINGS_FILE;
 
 /// The `version` that this release reads. A file without one has it.
@@ -124,10 +124,15 @@ fn set(it: &Setting, value: &DeValue, root: &Path, into: &mut Settings) -> Resul
 
 fn lints(entries: &DeTable, settings: &mut Settings) -> Checked {
     for (rule, value) in entries {
+        if crivo::rule(rule.get_ref()).is_none() {
+            let hint = nearest(rule.get_ref(), crivo::RULES.iter().map(|rule| rule.code.name));
+            let error = problem(rule.span(), text::unknown_setting(rule.get_ref()));
+            return Err(hinted(error, hint.map(text::did_you_mean)));
+        }
         let level = match value.get_ref().as_str() {
-            Some("allow") => LintLevel::Allow,
-            Some("warn") => LintLevel::Warn,
-            Some("deny") => LintLevel::Deny,
+            Some("allow") => crivo::Level::Allow,
+            Some("warn") => crivo::Level::Warn,
+            Some("deny") => crivo::Level::Deny,
             _ => {
                 let wanted = setting::one_of(r#""allow", "warn", "deny""#);
                 return Err(problem(value.span(), text::wrong_value(rule.get_ref(), wanted)));
