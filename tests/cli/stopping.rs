@@ -77,8 +77,8 @@ fn a_closed_output_ends_a_run_or_a_program_quietly() {
     let project = Sandbox::suite(
         "funcao principal() { enquanto verdadeiro { imprimir(1) } }\n\
          teste \"${n}\" para n em 0..5000 { assert(n >= 0) }\n\
-         @tempo_limite(200) teste \"lento\" { enquanto verdadeiro {} }\n\
-         @tempo_limite(600000) teste \"sem fim\" { enquanto verdadeiro {} }\n",
+         @tempo_limite(200) teste \"lento\" { enquanto verdadeiro { assert(verdadeiro) } }\n\
+         @tempo_limite(600000) teste \"sem fim\" { enquanto verdadeiro { assert(verdadeiro) } }\n",
     );
     for arguments in [["test", "-j1"], ["run", "suite.pulso"]] {
         let mut command = project.command(&arguments);
