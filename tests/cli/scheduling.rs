@@ -91,3 +91,34 @@ fn endless_rows_leave_one_blocked_case() {
     assert_eq!(events[1]["outcome"], "blocked");
     assert!(events[1]["failure"]["message"].as_str().unwrap().ends_with("limite de 20 ms"));
 }
+
+/// Enough files to be planned in batches. Those from `shared_from` on import a large module.
+fn large_project(shared_from: usize) -> Sandbox {
+    let padding = format!("// {}\n", "-".repeat(30_000));
+    let project = Sandbox::new(&[("a/pequeno.pulso", "exporte seja N = 20\n")]);
+    project.write("a/grande.pulso", format!("{padding}exporte seja N = 20\n"));
+    for n in 10..34 {
+        let module = if n < shared_from { "pequeno" } else { "grande" };
+        let cost = if n == 30 { "@custo(1)" } else { "" };
+        let test = format!("{cost} teste \"{n}\" {{ assert_ne(N, {n}) }}");
+        project.write(
+            format!("b/{n}.pulso"),
+            format!("{padding}importe {{ N }} de \"/a/{module}\"\n{test}\n"),
+        );
+    }
+    project
+}
+
+#[test]
+fn a_large_project_runs_as_one_suite_however_it_is_split() {
+    for shared_from in [0, 22, 99] {
+        let project = large_project(shared_from);
+        let started = run(&project, &["-j", "1"]).exits(1).names("CaseStarted");
+        let expected = [30].into_iter().chain(10..30).chain(31..34).map(|n| n.to_string());
+        assert_eq!(started, Vec::from_iter(expected));
+        let report = project.prova(&["test", "-q", "-j", "4"]).exits(1).stdout;
+        assert!(report.starts_with("FALHOU 20\nb/20.pulso:3:"), "{report}");
+        assert!(report.ends_with("24 casos · 23 passaram · 1 falhou\n"), "{report}");
+        assert_eq!(run(&project, &["--failed"]).names("CaseFinished"), ["20"]);
+    }
+}

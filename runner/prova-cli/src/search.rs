@@ -1,5 +1,7 @@
 //! From a command's arguments to its project, its files and its cases.
 
+mod operand;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,7 +11,7 @@ use prova_messages::execution::io_cause;
 use prova_messages::{Diagnostic, Severity, cli as text};
 use prova_project::{
     Discovery, Found, History, MixedProjects, Problem, Project, Revision, Selected, Selector,
-    Settings, configured_root, find_root, is_source, split_id,
+    Settings, find_root,
 };
 use pulso_semantics::{File, syntax_diagnostics};
 
@@ -17,16 +19,22 @@ use crate::arguments::Options;
 use crate::console::{Console, RED};
 use crate::exit::{Abort, Exit, Outcome};
 use crate::report;
+use operand::Operand;
 
 /// A project, and what a command is to look at in it.
 pub(crate) struct Search {
     pub(crate) project: Project,
     pub(crate) settings: Settings,
+    pub(crate) choice: Choice,
+    /// Whether the command line chose among the cases of its paths.
+    is_filtered: bool,
+}
+
+/// The cases that a command's operands ask for.
+pub(crate) struct Choice {
     /// Each file or folder to search, and whether all its cases are wanted.
     places: Vec<(PathBuf, bool)>,
     selectors: Vec<Selector>,
-    /// Whether the command line chose among the cases of its paths.
-    is_filtered: bool,
 }
 
 /// What a search found.
@@ -46,14 +54,6 @@ pub(crate) enum Scrutiny {
     Everything,
 }
 
-enum Argument {
-    Path(PathBuf),
-    Line(PathBuf, u32),
-    /// A file, and the names after it.
-    Id(PathBuf, String),
-    Name(String),
-}
-
 impl Search {
     /// For a command whose operands are paths, lines, ids or parts of names.
     pub(crate) fn of_cases(
@@ -62,7 +62,7 @@ impl Search {
         console: &mut Console,
     ) -> Outcome<Self> {
         let current = current_folder()?;
-        let arguments = operands.iter().map(|operand| Argument::read(operand, &current));
+        let arguments = operands.iter().map(|operand| Operand::read(operand, &current));
         Self::open(&current, arguments.collect(), options, console)
     }
 
@@ -72,17 +72,17 @@ impl Search {
         console: &mut Console,
     ) -> Outcome<Self> {
         let current = current_folder()?;
-        let paths = operands.iter().map(|it| Argument::Path(normalized(&current.join(it))));
+        let paths = operands.iter().map(|it| Operand::Path(normalized(&current.join(it))));
         Self::open(&current, paths.collect(), options, console)
     }
 
     fn open(
         current: &Path,
-        arguments: Vec<Argument>,
+        arguments: Vec<Operand>,
         options: &Options,
         console: &mut Console,
     ) -> Outcome<Self> {
-        let paths: Vec<PathBuf> = arguments.iter().filter_map(Argument::path).cloned().collect();
+        let paths: Vec<PathBuf> = arguments.iter().filter_map(Operand::path).cloned().collect();
         let root = find_root(current, &paths).map_err(|MixedProjects(one, other)| {
             Abort::usage(text::mixed_projects(name_from(current, &one), name_from(current, &other)))
         })?;
@@ -94,16 +94,16 @@ impl Search {
         let mut selected_files = Vec::new();
         for argument in arguments {
             match argument {
-                Argument::Path(path) => places.push((path, true)),
-                Argument::Name(part) => {
+                Operand::Path(path) => places.push((path, true)),
+                Operand::Name(part) => {
                     has_names = true;
                     selectors.push(Selector::name(&part));
                 }
-                Argument::Line(path, line) => {
+                Operand::Line(path, line) => {
                     selectors.push(Selector::Line(path.clone(), line));
                     selected_files.push(path);
                 }
-                Argument::Id(path, names) => {
+                Operand::Id(path, names) => {
                     selectors.push(Selector::Id(format!(
                         "{}::{}",
                         name_from(&root, &path),
@@ -123,12 +123,17 @@ impl Search {
         let has_option = |name: &&str| options.flag(name) || options.value(name).is_some();
         let is_filtered = !selectors.is_empty()
             || ["tag", "skip-tag", "failed", "changed"].iter().any(has_option);
-        Ok(Self { project: Project::new(&root), settings, places, selectors, is_filtered })
+        Ok(Self {
+            project: Project::new(&root),
+            settings,
+            choice: Choice { places, selectors },
+            is_filtered,
+        })
     }
 
     /// Whether every case of the project is selected, whatever the settings then leave out.
     pub(crate) fn is_whole_project(&self) -> bool {
-        self.places.iter().any(|(path, is_whole)| *is_whole && path == self.project.root())
+        self.choice.places.iter().any(|(path, is_whole)| *is_whole && path == self.project.root())
     }
 
     /// Choosing some cases says that errors which they do not reach are of no interest now.
@@ -137,13 +142,13 @@ impl Search {
     }
 
     pub(crate) fn files(&self) -> Found {
-        let paths: Vec<PathBuf> = self.places.iter().map(|(path, _)| path.clone()).collect();
+        let paths: Vec<PathBuf> = self.choice.places.iter().map(|(path, _)| path.clone()).collect();
         Discovery::new(self.project.root(), &self.settings.exclude).under(&paths)
     }
 
     /// The file of a command that takes one.
     pub(crate) fn only_file(&self) -> Outcome<File> {
-        match &self.places[0].0 {
+        match &self.choice.places[0].0 {
             folder if folder.is_dir() => Err(Abort::usage(text::needs_a_file())),
             path => Ok(self.project.file(path)),
         }
@@ -161,48 +166,17 @@ impl Search {
 
     /// The cases that the arguments select. See also [`Self::narrow`].
     pub(crate) fn cases(&self, scrutiny: Scrutiny) -> Findings {
-        self.cases_in(self.files(), scrutiny)
-    }
-
-    pub(crate) fn cases_in(&self, found: Found, scrutiny: Scrutiny) -> Findings {
-        let (settings, places, selectors) = (&self.settings, &self.places, &self.selectors);
-        let searched = self.each_file(&found.files, |project, file| {
-            let path = project.source(file).path();
-            let is_whole =
-                places.iter().any(|(place, is_whole)| *is_whole && path.starts_with(place));
-            let expand = |catalog: &Arc<_>| project.expand(catalog, settings);
-            let cases = project.select(file, if is_whole { &[] } else { selectors }, &expand);
-            let diagnostics = match scrutiny {
-                Scrutiny::Syntax => syntax_diagnostics(project.db(), file),
-                Scrutiny::Everything => project.diagnostics(file, settings),
-            };
-            (cases, problems(project, file, diagnostics))
-        });
-        let mut findings = Findings { found, ..Findings::default() };
-        findings.cases.reserve(searched.iter().map(|(cases, _)| cases.len()).sum());
-        for (cases, problems) in searched {
-            findings.cases.extend(cases);
-            findings.problems.extend(problems);
-        }
-        findings
+        let found = self.files();
+        let threads = self.settings.threads_for(found.files.len());
+        let findings =
+            self.choice.find(&self.project, &found.files, threads, &self.settings, scrutiny);
+        Findings { found, ..findings }
     }
 
     /// Applies the tags, the shard, `--changed` and `--failed`. Says whether it is no mistake if
     /// that leaves no case.
     pub(crate) fn narrow(&self, cases: &mut Vec<Selected>, history: &History) -> Outcome<bool> {
-        cases.retain(|case| self.settings.admits(case.item()));
-        let before = cases.len();
-        if let Some(shard) = self.settings.shard {
-            let mut turns = (0..shard.count).cycle();
-            cases.retain(|_| turns.next() == Some(shard.index));
-        }
-        if let Some(name) = &self.settings.changed {
-            let revision = Revision::find(self.project.root(), name).map_err(Abort::usage)?;
-            self.project.retain_changed(cases, &revision).map_err(Abort::usage)?;
-        }
-        let may_be_empty = (before > 0 && cases.is_empty()) || self.settings.changed.is_some();
-        cases.retain(|case| !self.settings.only_failed || history.did_not_pass(&case.id));
-        Ok(may_be_empty)
+        narrow(&self.project, &self.settings, cases, history)
     }
 
     /// Says why there is no case to run or list.
@@ -218,7 +192,67 @@ impl Search {
     }
 }
 
+impl Choice {
+    pub(crate) fn find(
+        &self,
+        project: &Project,
+        files: &[PathBuf],
+        threads: usize,
+        settings: &Settings,
+        scrutiny: Scrutiny,
+    ) -> Findings {
+        let searched = project.in_parallel(threads, files, |project, path| {
+            let file = project.file(path);
+            let is_whole =
+                self.places.iter().any(|(place, is_whole)| *is_whole && path.starts_with(place));
+            let expand = |catalog: &Arc<_>| project.expand(catalog, settings);
+            let cases = project.select(file, if is_whole { &[] } else { &self.selectors }, &expand);
+            let diagnostics = match scrutiny {
+                Scrutiny::Syntax => syntax_diagnostics(project.db(), file),
+                Scrutiny::Everything => project.diagnostics(file, settings),
+            };
+            Findings {
+                cases,
+                problems: problems(project, file, diagnostics),
+                found: Found::default(),
+            }
+        });
+        Findings::joined(searched)
+    }
+}
+
+/// See [`Search::narrow`].
+pub(crate) fn narrow(
+    project: &Project,
+    settings: &Settings,
+    cases: &mut Vec<Selected>,
+    history: &History,
+) -> Outcome<bool> {
+    cases.retain(|case| settings.admits(case.item()));
+    let before = cases.len();
+    if let Some(shard) = settings.shard {
+        let mut turns = (0..shard.count).cycle();
+        cases.retain(|_| turns.next() == Some(shard.index));
+    }
+    let may_be_empty = (before > 0 && cases.is_empty()) || settings.changed.is_some();
+    if let Some(name) = &settings.changed {
+        let revision = Revision::find(project.root(), name).map_err(Abort::usage)?;
+        project.retain_changed(cases, &revision).map_err(Abort::usage)?;
+    }
+    cases.retain(|case| !settings.only_failed || history.did_not_pass(&case.id));
+    Ok(may_be_empty)
+}
+
 impl Findings {
+    pub(crate) fn joined(parts: Vec<Self>) -> Self {
+        let cases = Vec::with_capacity(parts.iter().map(|part| part.cases.len()).sum());
+        parts.into_iter().fold(Self { cases, ..Self::default() }, |mut all, part| {
+            all.cases.extend(part.cases);
+            all.problems.extend(part.problems);
+            all
+        })
+    }
+
     /// Shows the problems on standard error, and says whether any of them fails a run.
     pub(crate) fn show_problems(&self, search: &Search, console: &mut Console) -> bool {
         let is_error = |problem: &Problem| problem.diagnostic.severity == Severity::Error;
@@ -263,52 +297,4 @@ pub(crate) fn load_settings(
     console.set_lang(options.lang().or(settings.lang).unwrap_or_default());
     options.apply(&mut settings)?;
     Ok(settings)
-}
-
-impl Argument {
-    fn read(operand: &OsString, current: &Path) -> Self {
-        // An id starts at the root, wherever the command is run.
-        let existing = |path: &Path| {
-            let at = |folder: &Path| {
-                let path = prova_project::spelled_on_disk(folder, &normalized(&folder.join(path)))
-                    .into_owned();
-                path.symlink_metadata().is_ok().then_some(path)
-            };
-            at(current).or_else(|| at(configured_root(current)?))
-        };
-        let file = |path: &str| {
-            existing(Path::new(path)).unwrap_or_else(|| normalized(&current.join(path)))
-        };
-        let text = operand.to_string_lossy();
-        if let Some(path) = existing(Path::new(operand)).filter(|_| !operand.is_empty()) {
-            return Self::Path(path);
-        }
-        match (split_id(&text), split_line(&text)) {
-            ((path, Some(names)), _) if is_source(Path::new(path)) => {
-                Self::Id(file(path), names.into())
-            }
-            (_, Some((path, line))) => Self::Line(file(path), line),
-            _ if is_source(Path::new(operand))
-                || text.starts_with("./")
-                || text.starts_with("../") =>
-            {
-                Self::Path(file(&text))
-            }
-            _ => Self::Name(text.into_owned()),
-        }
-    }
-
-    fn path(&self) -> Option<&PathBuf> {
-        match self {
-            Self::Path(path) | Self::Line(path, _) | Self::Id(path, _) => Some(path),
-            Self::Name(_) => None,
-        }
-    }
-}
-
-/// `file:line`, or `file:line:column` as a report prints it.
-fn split_line(text: &str) -> Option<(&str, u32)> {
-    let (before, number) = text.rsplit_once(':')?;
-    let number = number.parse().ok()?;
-    if is_source(Path::new(before)) { Some((before, number)) } else { split_line(before) }
 }

@@ -1,6 +1,7 @@
 //! Everything that a run needs. It is made once, and then shared and never changed.
 
 use std::cmp::Reverse;
+use std::mem::replace;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -105,17 +106,45 @@ impl Options {
     }
 }
 
-impl Plan {
-    /// The indexes of the cases, in the order in which they start.
+/// Plans that run as one, with the options of the first. Their cases are numbered across them.
+pub(crate) struct Suite {
+    plans: Vec<Arc<Plan>>,
+    /// The number of each plan's first case.
+    starts: Vec<usize>,
+}
+
+impl Suite {
+    pub(crate) fn new(plans: &[Arc<Plan>]) -> Self {
+        let starts = plans.iter().scan(0, |next, it| Some(replace(next, *next + it.cases.len())));
+        Self { starts: starts.collect(), plans: plans.to_vec() }
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.plans[0].options
+    }
+
+    /// The plan of the case with that number, and its index there.
+    pub(crate) fn locate(&self, number: usize) -> (&Arc<Plan>, usize) {
+        let plan = self.starts.partition_point(|&start| start <= number) - 1;
+        (&self.plans[plan], number - self.starts[plan])
+    }
+
+    pub(crate) fn case(&self, number: usize) -> &Case {
+        let (plan, index) = self.locate(number);
+        &plan.cases[index]
+    }
+
+    /// The numbers of the cases, in the order in which they start.
     pub(crate) fn starting_order(&self) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..self.cases.len()).collect();
-        if self.options.shuffle {
-            fastrand::Rng::with_seed(self.options.seed).shuffle(&mut order);
+        let Options { shuffle, seed, .. } = *self.options();
+        let cases = self.plans.iter().flat_map(|plan| &plan.cases);
+        let ranks = cases
+            .map(|it| (it.is_exclusive, Reverse(if shuffle { Duration::ZERO } else { it.cost })));
+        let mut order: Vec<_> = ranks.enumerate().collect();
+        if shuffle {
+            fastrand::Rng::with_seed(seed).shuffle(&mut order);
         }
-        order.sort_by_key(|&index| {
-            let case = &self.cases[index];
-            (case.is_exclusive, Reverse((!self.options.shuffle).then_some(case.cost)))
-        });
-        order
+        order.sort_by_key(|(_, rank)| *rank);
+        order.into_iter().map(|(number, _)| number).collect()
     }
 }

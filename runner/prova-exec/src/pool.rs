@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use prova_messages::execution as text;
 
+use crate::plan::Suite;
 use crate::schedule::{Assignment, Desk, Schedule};
 use crate::{Counts, Event, Failure, Outcome, Plan, Verdict, microseconds};
 
@@ -63,18 +64,25 @@ impl Pool {
     }
 
     /// Runs `plan` to its end. `report` gets every event, in order, in batches, on this thread.
-    pub fn run(
+    pub fn run(&self, plan: &Arc<Plan>, cancel: &Cancel, report: impl FnMut(Vec<Event>)) -> Counts {
+        self.run_together(std::slice::from_ref(plan), cancel, report)
+    }
+
+    /// As [`Self::run`], for one or more plans with the same options. The events are those of one
+    /// plan with all their cases.
+    pub fn run_together(
         &self,
-        plan: &Arc<Plan>,
+        plans: &[Arc<Plan>],
         cancel: &Cancel,
         mut report: impl FnMut(Vec<Event>),
     ) -> Counts {
         let shared = &self.0;
         let start = Instant::now();
         let is_over = Arc::new(Condvar::new());
-        let order = plan.starting_order();
+        let suite = Suite::new(plans);
+        let order = suite.starting_order();
         let mut schedule = shared.lock();
-        let run = schedule.add(plan.clone(), order, cancel.clone(), is_over.clone());
+        let run = schedule.add(suite, order, cancel.clone(), is_over.clone());
         schedule.interrupt_overdue(start);
         shared.hire(&mut schedule);
         loop {

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use cadencia_vm::Interrupt;
 
+use crate::plan::Suite;
 use crate::{Action, Cancel, Counts, Event, Outcome, Output, Plan, Verdict};
 
 #[derive(Default)]
@@ -24,7 +25,7 @@ pub(crate) type RunId = u64;
 
 struct Run {
     id: RunId,
-    plan: Arc<Plan>,
+    suite: Suite,
     cancel: Cancel,
     is_over: Arc<Condvar>,
     waiting: VecDeque<usize>,
@@ -63,7 +64,7 @@ impl Desk {
 impl Schedule {
     pub(crate) fn add(
         &mut self,
-        plan: Arc<Plan>,
+        suite: Suite,
         order: Vec<usize>,
         cancel: Cancel,
         is_over: Arc<Condvar>,
@@ -71,8 +72,8 @@ impl Schedule {
         self.last_run += 1;
         self.runs.push(Run {
             id: self.last_run,
-            events: vec![Event::SuiteStarted { total: order.len(), seed: plan.options.seed }],
-            plan,
+            events: vec![Event::SuiteStarted { total: order.len(), seed: suite.options().seed }],
+            suite,
             cancel,
             is_over,
             waiting: order.into(),
@@ -111,7 +112,7 @@ impl Schedule {
 
     /// How many more cases the runs could have started by now.
     pub(crate) fn demand(&self) -> usize {
-        let room = |run: &Run| run.plan.options.jobs.max(1) - run.running;
+        let room = |run: &Run| run.suite.options().jobs.max(1) - run.running;
         self.runs.iter().map(|run| run.waiting.len().min(room(run))).sum()
     }
 
@@ -119,7 +120,7 @@ impl Schedule {
     pub(crate) fn take_events(&mut self, id: RunId) -> Vec<Event> {
         let run = find(&mut self.runs, id);
         // Of a case that is repeated, only the last repetition is shown.
-        if run.plan.options.repeat <= 1 {
+        if run.suite.options().repeat <= 1 {
             for (desk, running) in &self.desks {
                 if let Some(running) = running.as_ref().filter(|running| running.run == id) {
                     run.printed(running.index, desk.output.take());
@@ -141,10 +142,11 @@ impl Schedule {
         let run = &self.runs[run];
         desk.interrupt.clear();
         self.busy_desks += 1;
-        self.has_exclusive_case = run.plan.cases[index].is_exclusive;
+        self.has_exclusive_case = run.suite.case(index).is_exclusive;
         self.desks[desk.number].1 =
             Some(Running { run: run.id, index, since: Instant::now(), is_cancelled: false });
-        Some(Assignment { plan: run.plan.clone(), index })
+        let (plan, index) = run.suite.locate(index);
+        Some(Assignment { plan: plan.clone(), index })
     }
 
     /// Records the verdict of the case at `desk`. Says whether that lets other workers go on.
@@ -153,7 +155,7 @@ impl Schedule {
         self.busy_desks -= 1;
         let run = find(&mut self.runs, running.run);
         run.running -= 1;
-        run.printed(running.index, desk.output.finish(run.plan.options.lang));
+        run.printed(running.index, desk.output.finish(run.suite.options().lang));
         // A case cannot tell why it was interrupted, and takes it for a timeout.
         let verdict = match verdict.outcome {
             Outcome::Timeout if running.is_cancelled => {
@@ -181,7 +183,7 @@ impl Schedule {
         for (desk, running) in &mut self.desks {
             let Some(running) = running else { continue };
             let run = find(&mut self.runs, running.run);
-            let limit = run.plan.cases[running.index].timeout;
+            let limit = run.suite.case(running.index).timeout;
             let is_late = now.saturating_duration_since(running.since) >= limit;
             running.is_cancelled |= run.is_stopped() && !is_late;
             if is_late || running.is_cancelled {
@@ -218,13 +220,13 @@ impl Run {
     fn start(&mut self, is_pool_empty: bool) -> Option<usize> {
         while !self.is_stopped() {
             let index = *self.waiting.front()?;
-            let case = &self.plan.cases[index];
+            let case = self.suite.case(index);
             if let Action::Report(verdict) = &case.action {
                 self.waiting.pop_front();
                 self.record(index, verdict.clone());
                 continue;
             }
-            let is_full = self.running >= self.plan.options.jobs.max(1);
+            let is_full = self.running >= self.suite.options().jobs.max(1);
             if is_full || (case.is_exclusive && !is_pool_empty) {
                 return None;
             }
@@ -239,7 +241,7 @@ impl Run {
 
     fn cancel_waiting(&mut self) {
         while let Some(index) = self.waiting.pop_front() {
-            let verdict = match &self.plan.cases[index].action {
+            let verdict = match &self.suite.case(index).action {
                 Action::Report(verdict) => verdict.clone(),
                 Action::Run(_) => Verdict::of(Outcome::Cancelled),
             };
@@ -249,14 +251,14 @@ impl Run {
 
     fn printed(&mut self, index: usize, text: String) {
         if !text.is_empty() {
-            self.events.push(Event::Stdout { id: self.plan.cases[index].id.clone(), index, text });
+            self.events.push(Event::Stdout { id: self.suite.case(index).id.clone(), index, text });
         }
     }
 
     fn record(&mut self, index: usize, verdict: Verdict) {
         self.counts.add(verdict.outcome);
-        self.has_failed_fast |= self.plan.options.fail_fast && verdict.outcome.is_failure();
-        let id = self.plan.cases[index].id.clone();
+        self.has_failed_fast |= self.suite.options().fail_fast && verdict.outcome.is_failure();
+        let id = self.suite.case(index).id.clone();
         self.events.push(Event::CaseFinished { id, index, verdict });
         if self.is_done() {
             self.is_over.notify_one();

@@ -55,8 +55,8 @@ impl History {
         };
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.not_passed.is_empty() && self.durations_ms.is_empty()
+    pub fn mentions(&self, id: &str) -> bool {
+        self.not_passed.contains(id) || self.durations_ms.contains_key(id)
     }
 
     /// Forgets the cases that no longer exist.

@@ -11,6 +11,7 @@
 pub mod accept;
 pub mod coverage;
 
+mod batches;
 mod blocking;
 mod catalog;
 mod changed;

@@ -58,11 +58,15 @@ fn run(options: &Options, console: &mut Console) -> Outcome {
     ))
 }
 
-fn check(search: &Search, files: &[PathBuf]) -> Vec<Vec<Problem>> {
-    let settings = &search.settings;
-    search.each_file(files, |project, file| {
-        problems(project, file, project.diagnostics(file, settings))
-    })
+/// The problems of each of `files`.
+fn check(Search { project, settings, .. }: &Search, files: &[PathBuf]) -> Vec<Vec<Problem>> {
+    let batches = project.in_batches(files, settings, |project, files, threads| {
+        project.in_parallel(threads, files, |project, path| {
+            let file = project.file(path);
+            problems(project, file, project.diagnostics(file, settings))
+        })
+    });
+    batches.into_iter().flatten().collect()
 }
 
 /// Applies the safe fixes to unsaved copies until none is left, and then writes those.

@@ -1,13 +1,13 @@
 //! `prova test`.
 
+mod prepare;
+
 use std::sync::Arc;
 
 use clap::Arg;
 use prova_exec::{Cancel, Counts, Event, Plan, Pool, Verdict};
 use prova_messages::cli::{self as text, help};
-use prova_project::coverage::Coverage;
-use prova_project::{Discovery, Format, History, Mode, SETTINGS, Selected, Settings};
-use rustc_hash::FxHashSet;
+use prova_project::{Format, History, SETTINGS, Settings};
 
 use super::Subcommand;
 use crate::arguments::{Options, Words};
@@ -17,6 +17,7 @@ use crate::exit::{Abort, Exit, Outcome};
 use crate::report::{self, Reporter};
 use crate::search::{Findings, Search};
 use crate::signals::Signals;
+use prepare::{Prepared, prepare};
 
 pub(super) const COMMAND: Subcommand =
     Subcommand { name: "test", usage: "[ARG]...", about: help::test, arguments, run };
@@ -32,22 +33,16 @@ fn arguments(words: Words) -> Vec<Arg> {
 fn run(options: &Options, console: &mut Console) -> Outcome {
     let signals = Signals::listen();
     let search = open(options, console)?;
-    let (root, settings) = (search.project.root(), &search.settings);
-    let mut findings = search.cases(search.scrutiny());
+    let settings = &search.settings;
+    let mut history = History::load(search.project.root());
+    let Prepared { findings, plans, mut coverage, may_be_empty } = prepare(&search, &mut history)?;
     let has_errors = show_problems(&findings, &search, console);
-    let mut history = History::load(root);
-    if search.is_whole_project() && !has_errors && !history.is_empty() {
-        let ids: FxHashSet<&str> = findings.cases.iter().map(|case| &*case.id).collect();
-        history.retain(|id| ids.contains(id));
-    }
-    let may_be_empty = search.narrow(&mut findings.cases, &history)?;
 
-    let (plan, mut coverage) = plan(&search, &findings.cases, &history);
     let pool = Pool::new(settings.threads_for(findings.cases.len()));
     let round =
         Round { search: &search, findings: &findings, pool: &pool, cancel: &signals.cancel };
     let counts = signals.deferred(|| {
-        round.run(&plan, &mut history, console, |index, verdict| {
+        round.run(&plans, &mut history, console, |index, verdict| {
             coverage.iter_mut().for_each(|coverage| coverage.add(index, &verdict.counts));
         })
     })?;
@@ -70,7 +65,7 @@ fn run(options: &Options, console: &mut Console) -> Outcome {
         (exit, _) => exit,
     };
     // The process is about to end, and freeing these takes as long as a tenth of the run.
-    std::mem::forget((findings, plan, pool, search));
+    std::mem::forget((findings, plans, pool, search));
     exit
 }
 
@@ -90,23 +85,6 @@ fn show_problems(findings: &Findings, search: &Search, console: &mut Console) ->
     has_errors
 }
 
-fn plan(search: &Search, cases: &[Selected], history: &History) -> (Arc<Plan>, Option<Coverage>) {
-    let (project, settings) = (&search.project, &search.settings);
-    let (mut plan, coverage) = if settings.measures_coverage() {
-        let files = Discovery::new(project.root(), &settings.exclude).all().files;
-        let (plan, coverage) = project.plan_coverage(cases, &files, settings);
-        (plan, Some(coverage))
-    } else {
-        (project.plan(cases, settings, Mode::Normal), None)
-    };
-    for (planned, case) in plan.cases.iter_mut().zip(cases) {
-        if case.item().attributes.cost_ms.is_none() {
-            planned.cost = history.duration(&case.id).unwrap_or_default();
-        }
-    }
-    (Arc::new(plan), coverage)
-}
-
 /// One run of the cases that a search found, with its reports.
 struct Round<'a> {
     search: &'a Search,
@@ -119,13 +97,13 @@ impl Round<'_> {
     /// `observe` is given each case's index and verdict.
     fn run(
         &self,
-        plan: &Arc<Plan>,
+        plans: &[Arc<Plan>],
         history: &mut History,
         console: &mut Console,
         mut observe: impl FnMut(usize, &Verdict),
     ) -> Outcome<Counts> {
         let mut reporter = Reporter::new(self.findings, &self.search.settings);
-        let counts = self.pool.run(plan, self.cancel, |events| {
+        let counts = self.pool.run_together(plans, self.cancel, |events| {
             for event in &events {
                 if let Event::CaseFinished { id, index, verdict } = event {
                     history.record(id, verdict);

@@ -23,7 +23,7 @@ pub(super) fn write(
     let mut report = Report::new("prova");
     report.set_time(duration);
     let cases: Vec<(&Selected, &CaseResult)> = findings.cases.iter().zip(results).collect();
-    for file in cases.chunk_by(|(one, _), (other, _)| one.catalog.file == other.catalog.file) {
+    for file in cases.chunk_by(|(one, _), (other, _)| one.catalog.id() == other.catalog.id()) {
         let mut suite = TestSuite::new(xml(file[0].0.catalog.id()));
         suite
             .add_test_cases(file.iter().filter_map(|(case, result)| test_case(case, result, lang)));
