@@ -4,11 +4,12 @@
 //! error on the branch that is wrong; a type comes up, and `convert` makes it fit. A body reads only
 //! the signatures of other declarations, with one exception: the type of an unannotated global, or
 //! of a table's rows, is that of its body. Each goes through a query of its own, which stays equal when
-//! only the value changes, and which turns a cycle into an error.
+//! only the value changes.
 
 mod arguments;
 mod assignment;
 mod calls;
+mod checkpoint;
 mod closures;
 mod control;
 mod convert;
@@ -34,25 +35,16 @@ use self::mismatch::Because;
 use self::optionals::OptionalChains;
 use self::unify::Unifier;
 use crate::body::{Body, Expr, ExprId, ExprKind, Pattern};
+use crate::cycles::is_circular;
 use crate::resolver::Resolver;
 use crate::type_properties::too_large;
-use crate::{Db, Decl, DeclKind, Literal, Ty, signature};
+use crate::{Db, Decl, Literal, Ty, signature};
+
+pub(crate) use self::declaration::globals_needed_by;
 
 /// The typed body of a declaration that [has one](Decl::has_body).
 pub fn body<'db>(db: &'db dyn Db, decl: Decl<'db>) -> &'db Body<'db> {
-    match decl.kind(db) {
-        DeclKind::Global { .. } => infer_global(db, decl),
-        _ => infer_body(db, decl),
-    }
-}
-
-/// The annotation of a global, or else the type of its initialiser.
-#[salsa::tracked(cycle_result = circular_type)]
-pub fn global_type<'db>(db: &'db dyn Db, global: Decl<'db>) -> Ty<'db> {
-    if declaration::is_annotated(db, global) {
-        return signature(db, global).result.clone();
-    }
-    crate::with_room_on_stack(|| body(db, global).result().clone())
+    infer_body(db, decl)
 }
 
 #[salsa::tracked]
@@ -60,22 +52,16 @@ fn infer_body<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Body<'db> {
     declaration::check(db, decl)
 }
 
-#[salsa::tracked(cycle_result = circular_global)]
-fn infer_global<'db>(db: &'db dyn Db, global: Decl<'db>) -> Body<'db> {
-    declaration::check(db, global)
-}
-
-fn circular_type<'db>(_: &'db dyn Db, _: salsa::Id, _: Decl<'db>) -> Ty<'db> {
-    Ty::Error
-}
-
-fn circular_global<'db>(db: &'db dyn Db, _: salsa::Id, global: Decl<'db>) -> Body<'db> {
-    let range = global.name_range(db).unwrap_or_default();
-    let mut checker = Checker::new(db, global, Box::default());
-    let error =
-        Diagnostic::error(&code::CIRCULAR_DEFINITION, range, say::circular_global(global.name(db)));
-    let root = checker.fail(error.with_hint(say::break_the_cycle()));
-    checker.finish(Box::default(), root)
+/// The annotation of a global, or else the type of its initialiser.
+#[salsa::tracked]
+pub fn global_type<'db>(db: &'db dyn Db, global: Decl<'db>) -> Ty<'db> {
+    if declaration::is_annotated(db, global) {
+        return signature(db, global).result.clone();
+    }
+    if is_circular(db, global) {
+        return Ty::Error;
+    }
+    crate::with_room_on_stack(|| body(db, global).result().clone())
 }
 
 /// What the place of an expression wants from it.
@@ -116,6 +102,10 @@ struct Checker<'db> {
     chains: OptionalChains,
     /// Where the chains of `senao se` that have a last `senao` end.
     complete_chain_ends: rustc_hash::FxHashSet<text_size::TextSize>,
+    /// Present in a dry run, which lists the unannotated globals instead of asking their types.
+    needed_globals: Option<Vec<Decl<'db>>>,
+    /// Some closure is being checked for the second time.
+    is_retrying: bool,
     exprs: Vec<Expr<'db>>,
     patterns: Vec<Pattern<'db>>,
     /// What can be checked only once every type is known.
@@ -137,6 +127,8 @@ impl<'db> Checker<'db> {
             locals: Locals::default(),
             chains: OptionalChains::default(),
             complete_chain_ends: Default::default(),
+            needed_globals: None,
+            is_retrying: false,
             exprs: Vec::with_capacity(32),
             patterns: Vec::new(),
             postponed: Vec::new(),

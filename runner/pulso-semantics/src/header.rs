@@ -5,6 +5,7 @@ use pulso_syntax::{AstNode, LiteralValue, ast};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
+use crate::cycles::is_circular;
 use crate::imports::{member_error, module_error};
 use crate::items::name_of;
 use crate::resolver::Resolver;
@@ -26,7 +27,7 @@ pub fn header_references<'db>(db: &'db dyn Db, decl: Decl<'db>) -> &'db [Referen
     if decl.has_header(db) { &header(db, decl).references } else { &[] }
 }
 
-#[salsa::tracked(cycle_result = circular_alias)]
+#[salsa::tracked]
 pub(crate) fn header<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Header<'db> {
     let inherited = decl.owner(db).map_or(&[][..], |owner| owner.type_params(db));
     let mut resolver = Resolver::new(db, decl, [inherited, decl.type_params(db)].concat().into());
@@ -47,6 +48,7 @@ pub(crate) fn header<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Header<'db> {
         Some(ast::Item::Alias(alias)) => {
             resolver.type_head(alias.name(), alias.type_params());
             signature.result = resolver.written_type(alias.ty());
+            resolver.require_no_cycle();
         }
         Some(ast::Item::Let(global)) => signature.result = resolver.written_result(global.ty()),
         Some(ast::Item::Test(test)) => {
@@ -60,18 +62,6 @@ pub(crate) fn header<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Header<'db> {
     signature.generics = resolver.generics;
     let (references, diagnostics) = (resolver.references.into(), resolver.diagnostics.into());
     Header { signature, references, diagnostics }
-}
-
-/// Only aliases read one another's signatures, so only they can form a cycle.
-fn circular_alias<'db>(db: &'db dyn Db, _: salsa::Id, decl: Decl<'db>) -> Header<'db> {
-    let range = decl.name_range(db).unwrap_or_default();
-    let error =
-        Diagnostic::error(&code::CIRCULAR_DEFINITION, range, say::circular_alias(decl.name(db)));
-    Header {
-        signature: Signature::returning(Ty::Error),
-        references: Box::default(),
-        diagnostics: [error.with_hint(say::use_a_record_for_recursion())].into(),
-    }
 }
 
 /// The name, type and default of a parameter or a field.
@@ -173,6 +163,16 @@ impl<'db> Resolver<'db> {
             None => self.report(member_error(db, module, name)),
         }
         Some(())
+    }
+
+    fn require_no_cycle(&mut self) {
+        let (db, alias) = (self.db, self.decl);
+        if is_circular(db, alias) {
+            let (range, name) = (alias.name_range(db).unwrap_or_default(), alias.name(db));
+            let error =
+                Diagnostic::error(&code::CIRCULAR_DEFINITION, range, say::circular_alias(name));
+            self.report(error.with_hint(say::use_a_record_for_recursion()));
+        }
     }
 
     fn require_capital(&mut self, name: ast::Name<'_>) {

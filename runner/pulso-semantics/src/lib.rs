@@ -14,6 +14,7 @@ pub mod body;
 
 mod attributes;
 mod check;
+mod cycles;
 mod db;
 mod decl;
 mod declared_tests;

@@ -42,16 +42,12 @@ pub struct Variant<'db> {
     pub fields: Box<[Param<'db>]>,
 }
 
-#[salsa::tracked(cycle_result = circular_alias)]
+#[salsa::tracked]
 pub fn signature<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Signature<'db> {
     match decl.given_signature(db) {
         Some(given) => Signature::clone(given),
         None => header(db, decl).signature.clone(),
     }
-}
-
-fn circular_alias<'db>(db: &'db dyn Db, _: salsa::Id, decl: Decl<'db>) -> Signature<'db> {
-    Signature { generics: decl.type_params(db).into(), ..Signature::returning(Ty::Error) }
 }
 
 impl<'db> Signature<'db> {

@@ -11,7 +11,7 @@ use text_size::TextRange;
 use super::{Because, Checker, Expect};
 use crate::body::{Argument, Call, Callee, ExprId, ExprKind};
 use crate::suggestions::suggest;
-use crate::{Decl, Instance, Param, Target, Ty};
+use crate::{Decl, Instance, Literal, Param, Target, Ty};
 
 pub(super) struct Callable<'a, 'db> {
     pub(super) name: &'a str,
@@ -132,7 +132,19 @@ impl<'db> Checker<'db> {
             args.push(callable.argument(param, value, false));
         }
         self.solve_type_args(callable, &open, expect);
-        open.sort_by_key(|arg| matches!(arg.state, State::Closure(_)));
+        let has_closure = open.iter().any(|arg| matches!(arg.state, State::Closure(_)));
+        let (mut last, first): (Vec<_>, Vec<_>) = match has_closure {
+            true => open.into_iter().partition(|arg| self.waits_for_closures(arg)),
+            false => (Vec::new(), open),
+        };
+        self.close(callable, &first, &mut args);
+        last.sort_by_key(|arg| matches!(arg.state, State::Closure(_)));
+        self.close_with_closures(callable, &last, &mut args);
+        self.add_defaults(callable, &filled, range, &mut args);
+        args.into()
+    }
+
+    fn close(&mut self, callable: &Callable<'_, 'db>, open: &[Open<'db>], args: &mut [Argument]) {
         for arg in open {
             let because = callable.because(arg.param);
             args[arg.slot].value = match arg.state {
@@ -140,8 +152,37 @@ impl<'db> Checker<'db> {
                 State::Closure(syntax) => self.check(Some(syntax), &arg.ty, because),
             };
         }
-        self.add_defaults(callable, &filled, range, &mut args);
-        args.into()
+    }
+
+    /// A closure, or an integer literal that nothing else has given a type.
+    fn waits_for_closures(&self, arg: &Open<'db>) -> bool {
+        let State::Inferred(value) = arg.state else { return true };
+        matches!(self.expr(value).kind, ExprKind::Literal(Literal::Int(_)))
+            && matches!(self.types.shallow(&arg.ty), Ty::Unknown(_))
+    }
+
+    /// Only the closure of `reduzir(0, |total, x| total + x)` shows whether the `0` stands beside a
+    /// real. It is taken as an integer, and as a real if that mixes the two.
+    fn close_with_closures(
+        &mut self,
+        callable: &Callable<'_, 'db>,
+        open: &[Open<'db>],
+        args: &mut [Argument],
+    ) {
+        let literals = open.iter().filter(|arg| matches!(arg.state, State::Inferred(_)));
+        let may_retry = literals.clone().next().is_some() && !self.is_retrying;
+        let checkpoint = may_retry.then(|| self.checkpoint());
+        self.close(callable, open, args);
+        let Some(checkpoint) = checkpoint else { return };
+        if !self.errors_since(&checkpoint).iter().any(|error| error.code == &code::MIXED_NUMBERS) {
+            return;
+        }
+        self.roll_back(checkpoint);
+        literals.for_each(|arg| _ = self.types.unify(&arg.ty, &Ty::Real));
+        // Retries inside a retry would take exponential time.
+        self.is_retrying = true;
+        self.close(callable, open, args);
+        self.is_retrying = false;
     }
 
     fn param_for(
@@ -288,7 +329,8 @@ impl<'db> Checker<'db> {
             }
             self.types.roll_back(snapshot);
         }
-        if inferred.clone().nth(1).is_none() {
+        let is_lone_unknown = |(_, ty)| matches!(self.types.shallow(ty), Ty::Unknown(_));
+        if inferred.clone().nth(1).is_none() && inferred.clone().all(is_lone_unknown) {
             return;
         }
         let mut bounds = Vec::new();

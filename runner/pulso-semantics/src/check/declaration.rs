@@ -7,9 +7,9 @@ use text_size::TextRange;
 use super::locals::Returns;
 use super::{Because, Checker, Expect};
 use crate::body::{Argument, Body, Call, Callee, ExprId, ExprKind, LocalKind, PatternId};
-use crate::{
-    Db, Decl, DeclKind, Instance, Signature, Ty, body, find_within, methods, signature, table,
-};
+use crate::cycles::is_circular;
+use crate::table::table_parts;
+use crate::{Db, Decl, DeclKind, Instance, Signature, Ty, body, find_within, methods, signature};
 
 pub(super) fn check<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Body<'db> {
     let generics = match decl.kind(db) {
@@ -20,7 +20,10 @@ pub(super) fn check<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Body<'db> {
     let mut params = Vec::new();
     let root = match decl.kind(db) {
         DeclKind::Function => checker.function(&mut params),
-        DeclKind::Global { .. } => checker.global(),
+        DeclKind::Global { .. } => {
+            checker.require_no_cycle();
+            checker.global()
+        }
         DeclKind::Before | DeclKind::After => {
             Some(checker.function_body(checker.syntax().and_then(ast::Hook::body), &Ty::Unit, None))
         }
@@ -35,6 +38,18 @@ pub(super) fn check<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Body<'db> {
     };
     let root = root.unwrap_or_else(|| checker.broken(TextRange::default()));
     checker.finish(params.into(), root)
+}
+
+/// The unannotated globals whose types `global` needs for its own.
+pub(crate) fn globals_needed_by<'db>(db: &'db dyn Db, global: Decl<'db>) -> Vec<Decl<'db>> {
+    let is_name = |kind| matches!(kind, Kind::NameExpr | Kind::TuplePattern);
+    if is_annotated(db, global) || !global.syntax(db).descendants().any(|it| is_name(it.kind())) {
+        return Vec::new();
+    }
+    let mut checker = Checker::new(db, global, Box::default());
+    checker.needed_globals = Some(Vec::new());
+    checker.global();
+    checker.needed_globals.unwrap_or_default()
 }
 
 pub(super) fn is_annotated<'db>(db: &'db dyn Db, global: Decl<'db>) -> bool {
@@ -141,7 +156,7 @@ impl<'db> Checker<'db> {
             for (written, param) in written.zip(&signature.params) {
                 self.require_data(&param.ty, written.range(), say::cannot_generate);
             }
-        } else if let Some(header) = test.header() {
+        } else if let Some(header) = test.header().filter(|it| it.clauses().next().is_some()) {
             self.row_params(header, decl, params);
         }
         Some(self.function_body(test.body(), &Ty::Unit, None))
@@ -161,9 +176,8 @@ impl<'db> Checker<'db> {
         test: Decl<'db>,
         params: &mut Vec<PatternId>,
     ) {
-        let Some(table) = table(self.db, test) else { return };
         let db = self.db;
-        let rows = header.clauses().zip(&table.clauses);
+        let rows = header.clauses().zip(&table_parts(db, test).clauses);
         let rows = rows.map(|(clause, &rows)| (clause.pattern(), row_type(db, rows).clone()));
         params.extend(self.bind_together(rows, LocalKind::Parameter));
     }
@@ -205,6 +219,15 @@ impl<'db> Checker<'db> {
             find_within(self.db, ty, |ty| matches!(ty, Ty::Function(_) | Ty::Never))
         {
             self.names.error(&code::INVALID_TEST_DATA, range, message(self.show(&found)));
+        }
+    }
+
+    fn require_no_cycle(&mut self) {
+        let (db, global) = (self.db, self.names.decl);
+        if let Some(range) = global.name_range(db).filter(|_| is_circular(db, global)) {
+            let message = say::circular_global(global.name(db));
+            let error = Diagnostic::error(&code::CIRCULAR_DEFINITION, range, message);
+            self.names.report(error.with_hint(say::break_the_cycle()));
         }
     }
 

@@ -62,6 +62,18 @@ impl<'db> Locals<'db> {
         &self.all[id.index()]
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    /// Forgets all but the first `count`. The others must be out of scope.
+    pub(super) fn truncate(&mut self, count: usize) {
+        for index in count..self.all.len() {
+            self.nested_params.remove(&LocalId(index as u32));
+        }
+        self.all.truncate(count);
+    }
+
     pub(super) fn mark_reassigned(&mut self, id: LocalId) {
         self.all[id.index()].is_reassigned = true;
     }

@@ -4,6 +4,7 @@ use prova_messages::{Diagnostic, Message, checker as say, codes::checker as code
 use pulso_syntax::ast;
 use text_size::TextRange;
 
+use super::declaration::is_annotated;
 use super::{Checker, Expect, global_type};
 use crate::body::{ExprId, ExprKind};
 use crate::library::library_name;
@@ -70,7 +71,12 @@ impl<'db> Checker<'db> {
         // A call skips a variable that is no function, if that leaves something to call.
         for skips in [position == Position::Callee, false] {
             let suits = |ty: &Ty<'db>| {
-                matches!(self.types.shallow(ty), Ty::Function(_) | Ty::Unknown(_) | Ty::Error)
+                match self.types.shallow(ty) {
+                    Ty::Function(_) => true,
+                    // A dry run knows fewer types, and must list every global that could be meant.
+                    Ty::Unknown(_) | Ty::Error => self.needed_globals.is_none(),
+                    _ => false,
+                }
             };
             let local =
                 self.locals.named(&text).find(|&id| !skips || suits(&self.locals.get(id).ty));
@@ -114,7 +120,14 @@ impl<'db> Checker<'db> {
     }
 
     fn global_value(&mut self, global: Decl<'db>, range: TextRange) -> ExprId {
-        self.push(ExprKind::Global(global), global_type(self.db, global).clone(), range)
+        let ty = match &mut self.needed_globals {
+            Some(needed) if !is_annotated(self.db, global) => {
+                needed.push(global);
+                Ty::Error
+            }
+            _ => global_type(self.db, global).clone(),
+        };
+        self.push(ExprKind::Global(global), ty, range)
     }
 
     fn this(&mut self, range: TextRange) -> ExprId {

@@ -59,3 +59,8 @@ impl Workspace {
 fn path(name: &str) -> PathBuf {
     Path::new("/project").join(format!("{name}.pulso"))
 }
+
+/// How often a seeded test repeats: `usual`, or `PROVA_ROUNDS` for a longer search.
+pub fn rounds(usual: usize) -> usize {
+    std::env::var("PROVA_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
+}

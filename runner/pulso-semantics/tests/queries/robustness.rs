@@ -1,0 +1,72 @@
+//! Whatever is typed, the checker ends, and what it lets through has no hole for the compiler.
+
+use pulso_semantics::body::ExprKind;
+use pulso_semantics::{Ty, all_declarations, body, library_files};
+
+use crate::workspace::{Workspace, rounds};
+
+const SAMPLE: &str = r#"
+importe "json"
+enum Forma<T> { Circulo(raio: T, nome: Texto = "c"), Ponto }
+registro No { valor: Real = 0, proximo: No? = nulo
+  funcao fim() -> Real { isto.proximo?.fim() ?? isto.valor } }
+tipo Par = (Inteiro, Texto?)
+seja (UM, DOIS) = (1, [2.5, 3])
+funcao f<T>(xs: Lista<T>, g: funcao(T) -> Par) -> Mapa<Inteiro, Texto> {
+  var (m, n) = ([:], 0)
+  para (k, v) em xs.mapear(g) { se seja t = v { m[k] = "${t}!" } senao { continue } }
+  funcao h(a: Inteiro = 1) -> Inteiro { se a > 9 { retorne a }; n += 1; h(a: a + 1) }
+  enquanto h() < 3 { pare }
+  m
+}
+grupo "g" { seja no = No(1)
+  @tags("a") teste "${x}" para x em 0..=UM {
+    seja r = escolha (Forma.Circulo(x), DOIS) {
+      (Circulo(1 | 2..=5, _), [a, ..resto]) se a > -1 => resto.reduzir(0, |s, y| s + y)
+      _ => tente { no.proximo!.fim() } capture e { falhar(e.codigo) }
+    }
+    assert_eq(json.analisar("1").real(), max(r, 0), mensagem: "m")
+  } }
+"#;
+
+/// Checks `text`, and says whether it has no errors.
+fn check(workspace: &mut Workspace, text: &str) -> bool {
+    workspace.write("a", text);
+    let (db, file) = (&workspace.db, workspace.file("a"));
+    let is_clean = workspace.errors(file).is_empty();
+    for decl in all_declarations(db, file).into_iter().filter(|decl| decl.has_body(db)) {
+        for expr in &body(db, decl).exprs {
+            assert!(!expr.ty.any(&|ty| matches!(ty, Ty::Unknown(_))), "{text}");
+            let is_hole = expr.kind == ExprKind::Error || expr.ty.any(&|ty| *ty == Ty::Error);
+            assert!(!(is_clean && is_hole), "no error explains {expr:?} in\n{text}");
+        }
+    }
+    is_clean
+}
+
+#[test]
+fn every_prefix_of_a_program_is_checked() {
+    let mut workspace = Workspace::new(&[]);
+    assert!(check(&mut workspace, SAMPLE), "{:#?}", workspace.errors(workspace.file("a")));
+    SAMPLE.char_indices().for_each(|(end, _)| _ = check(&mut workspace, &SAMPLE[..end]));
+}
+
+#[test]
+fn programs_with_words_swapped_are_checked() {
+    let mut workspace = Workspace::new(&[]);
+    let library = library_files(&workspace.db).into_iter().map(|file| file.text(&workspace.db));
+    let with_bodies: Vec<_> =
+        library.filter(|it| it.contains("escolha")).map(str::to_owned).collect();
+    let mut random = fastrand::Rng::with_seed(7);
+    for round in 0..rounds(500) {
+        let text =
+            if round % 10 == 0 { &with_bodies[round / 10 % with_bodies.len()] } else { SAMPLE };
+        let parse = pulso_syntax::parse(text);
+        let mut words: Vec<_> = parse.root().descendant_tokens().map(|it| it.text()).collect();
+        for _ in 0..random.usize(1..4) {
+            let (from, to) = (random.usize(..words.len()), random.usize(..words.len()));
+            words[to] = if random.u8(..5) == 0 { "" } else { words[from] };
+        }
+        check(&mut workspace, &words.concat());
+    }
+}
