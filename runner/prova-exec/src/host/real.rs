@@ -58,9 +58,19 @@ impl RealHost<'_> {
     }
 
     /// Calls `principal` on a fresh VM. Gives the exit code, or what went uncaught.
-    pub fn run(mut self, principal: FunctionId, options: &Options) -> Result<i64, Box<Failure>> {
+    pub fn run(self, principal: FunctionId, options: &Options) -> Result<i64, Box<Failure>> {
+        self.run_until(principal, options, Interrupt::default())
+    }
+
+    /// As [`Self::run`], but raising `interrupt` ends it with a failure.
+    pub fn run_until(
+        mut self,
+        principal: FunctionId,
+        options: &Options,
+        interrupt: Interrupt,
+    ) -> Result<i64, Box<Failure>> {
         let program = self.project.program.clone();
-        let mut vm = Vm::new(program.image().clone(), options.limits(), Interrupt::default());
+        let mut vm = Vm::new(program.image().clone(), options.limits(), interrupt);
         let result = vm.call(principal, &[], &mut self);
         let here = |message| program.failure_at(&vm.stack(), &message, options.lang).into();
         match (result, self.flush()) {
