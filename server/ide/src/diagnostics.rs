@@ -1,0 +1,184 @@
+//! What is underlined in a file: compile errors, lints and failed tests.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use prova_exec::{Failure, Outcome, SourceFile, Span, one_line};
+use prova_messages::{Diagnostic, Lang, editor as text};
+use pulso_semantics::{DeclKind, File, declarations, import_path};
+use pulso_syntax::{AstNode, ast};
+use rustc_hash::{FxHashMap, FxHashSet};
+use text_size::TextRange;
+
+use crate::Analysis;
+use crate::failures::{Failed, Mover};
+
+/// How many cases are shown at one assertion, which all the rows of a table may share.
+const MOST_AT_ONE_PLACE: usize = 5;
+/// In characters. The hover has the rest.
+const LONGEST_VALUE: usize = 80;
+const LONGEST_MESSAGE: usize = 400;
+
+pub struct Finding {
+    pub range: TextRange,
+    pub level: Level,
+    /// `pulso`, `crivo` or `prova`.
+    pub source: &'static str,
+    pub code: Option<String>,
+    /// Editors fade it.
+    pub is_dead_code: bool,
+    pub message: String,
+    pub related: Vec<(Span, String)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Level {
+    Error,
+    Warning,
+    /// A failure of code that has changed since.
+    Outdated,
+}
+
+pub fn diagnostics(analysis: &Analysis, file: File) -> Vec<Finding> {
+    let source = analysis.project.source(file);
+    let of_code = analysis.project.diagnostics(file, &analysis.settings);
+    let mut findings: Vec<_> =
+        of_code.iter().map(|it| finding(source, it, analysis.lang())).collect();
+    findings.extend(failures(analysis, file));
+    findings
+}
+
+/// `diagnostic` has its ranges in `source`.
+pub fn finding(source: &Arc<SourceFile>, diagnostic: &Diagnostic, lang: Lang) -> Finding {
+    let code = diagnostic.code.name;
+    let sentences = std::iter::once(&diagnostic.message).chain(&diagnostic.hint);
+    let related = diagnostic.related.iter().map(|(range, message)| {
+        (Span { source: source.clone(), range: *range }, message.get(lang).to_owned())
+    });
+    Finding {
+        range: diagnostic.range,
+        level: match diagnostic.severity {
+            prova_messages::Severity::Error => Level::Error,
+            prova_messages::Severity::Warning => Level::Warning,
+        },
+        source: if crivo::rule(code).is_some() { "crivo" } else { "pulso" },
+        code: Some(code.to_owned()),
+        is_dead_code: code.starts_with("unused-") || code.starts_with("unreachable-"),
+        message: Vec::from_iter(sentences.map(|it| it.get(lang))).join("\n"),
+        related: related.collect(),
+    }
+}
+
+fn failures(analysis: &Analysis, file: File) -> Vec<Finding> {
+    let (mover, path) = (Mover::new(analysis), analysis.path(file));
+    let mut failures = mover.failures(file);
+    failures.retain(|Failed { standing, failure, span, .. }| {
+        // The error that blocks a case is underlined already.
+        let is_blocked = standing.result.verdict.outcome == Outcome::Blocked;
+        let is_shown =
+            is_blocked && prova_project::codes().any(|it| failure.code.as_deref() == Some(it.name));
+        *span.source.path() == path && !is_shown
+    });
+    failures.sort_by_key(|failed| (failed.span.range.start(), failed.standing.is_outdated));
+    let mut findings = Vec::new();
+    for together in failures.chunk_by(|a, b| a.span.range == b.span.range) {
+        let (shown, others) = together.split_at(together.len().min(MOST_AT_ONE_PLACE));
+        findings.extend(shown.iter().map(|failed| failure(analysis, &mover, failed)));
+        if let Some(last) = findings.last_mut().filter(|_| !others.is_empty()) {
+            last.message = analysis.say(text::and_more_cases(&last.message, others.len()));
+        }
+    }
+    findings
+}
+
+fn failure(analysis: &Analysis, mover: &Mover, failed: &Failed) -> Finding {
+    let Failed { title, standing, failure, span } = failed;
+    let message = format!("{title}: {}", gist(analysis, failure));
+    let frames = failure.stack.iter().filter_map(|frame| {
+        Some((mover.span(frame.location.span.as_ref()?)?, one_line(&frame.function).into_owned()))
+    });
+    let (level, message) = match standing.is_outdated {
+        true => (Level::Outdated, analysis.say(text::outdated(message))),
+        false => (Level::Error, message),
+    };
+    let (code, related) = (failure.code.clone(), frames.collect());
+    Finding {
+        range: span.range,
+        level,
+        source: "prova",
+        code,
+        is_dead_code: false,
+        message,
+        related,
+    }
+}
+
+/// One line that says what went wrong.
+fn gist(analysis: &Analysis, failure: &Failure) -> String {
+    let message = clipped(&failure.message, LONGEST_MESSAGE);
+    let (Some(expected), Some(actual)) = (&failure.expected, &failure.actual) else {
+        return message;
+    };
+    let values = text::expected_and_received(
+        clipped(expected, LONGEST_VALUE),
+        clipped(actual, LONGEST_VALUE),
+    );
+    match failure.message == analysis.say(prova_messages::execution::values_differ()) {
+        true => analysis.say(values),
+        false => format!("{message} ({})", analysis.say(values)),
+    }
+}
+
+/// On one line, and of at most `most` characters and an ellipsis.
+pub(crate) fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", one_line(&text[..end])),
+        None => one_line(text).into_owned(),
+    }
+}
+
+/// Who imports each file, as far as [`note_imports`] has seen. An import that was removed stays,
+/// which only costs a needless check.
+#[derive(Default)]
+pub(crate) struct Importers(Mutex<FxHashMap<File, FxHashSet<File>>>);
+
+/// Makes `file` one of the [`dependents`] of all that it imports, however indirectly.
+pub fn note_imports(analysis: &Analysis, file: File) {
+    let known = &analysis.memory.importers.0;
+    let (mut pending, mut seen, mut edges) = (vec![file], FxHashSet::default(), Vec::new());
+    while let Some(importer) = pending.pop() {
+        for imported in imports(analysis, importer) {
+            edges.push((imported, importer));
+            if !known.lock().contains_key(&imported) && seen.insert(imported) {
+                pending.push(imported);
+            }
+        }
+    }
+    let mut known = known.lock();
+    for (imported, importer) in edges {
+        known.entry(imported).or_default().insert(importer);
+    }
+}
+
+/// The files whose diagnostics may change with the text of `file`.
+pub fn dependents(analysis: &Analysis, file: File) -> FxHashSet<File> {
+    note_imports(analysis, file);
+    let importers = analysis.memory.importers.0.lock();
+    let (mut found, mut pending) = (FxHashSet::default(), vec![file]);
+    while let Some(imported) = pending.pop() {
+        let direct = importers.get(&imported).into_iter().flatten();
+        pending.extend(direct.filter(|&&importer| found.insert(importer)));
+    }
+    found
+}
+
+/// Missing files too, since their appearing matters.
+fn imports(analysis: &Analysis, file: File) -> impl Iterator<Item = File> {
+    let db = analysis.db();
+    let imports = declarations(db, file).iter().filter(|decl| decl.kind(db) == DeclKind::Import);
+    imports.filter_map(move |import| {
+        let written = ast::Import::cast(import.syntax(db))?.path()?.constant()?;
+        let path = import_path(analysis.project.root(), file.path(db), &written)?;
+        Some(analysis.project.file(&path))
+    })
+}

@@ -1,0 +1,13 @@
+//! prova-lsp, driven over stdio as an editor drives it.
+
+mod catalog;
+mod client;
+mod diagnostics;
+mod incremental;
+mod lenses;
+mod lifecycle;
+mod live;
+mod results;
+mod runs;
+mod wire;
+mod workspace;
