@@ -60,6 +60,10 @@ pub enum Request<'a> {
         path: &'a str,
     },
     /// `Flag`.
+    IsFile {
+        path: &'a str,
+    },
+    /// `Flag`.
     IsFolder {
         path: &'a str,
     },

@@ -154,6 +154,7 @@ pub fn run(native: Native, call: &mut Call<'_>) -> Outcome {
         N::FileWrite => call.forward(|[path, text]| Request::WriteFile { path, text }),
         N::FileAppend => call.forward(|[path, text]| Request::AppendFile { path, text }),
         N::FileExists => call.forward(|[path]| Request::Exists { path }),
+        N::FileIsRegular => call.forward(|[path]| Request::IsFile { path }),
         N::FileIsFolder => call.forward(|[path]| Request::IsFolder { path }),
         N::FileIsLink => call.forward(|[path]| Request::IsLink { path }),
         N::FileList => call.forward(|[path]| Request::List { path }),

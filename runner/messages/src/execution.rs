@@ -182,6 +182,10 @@ messages! {
         en: "cannot copy `{from}` to `{to}`",
     }
     not_utf8(line) { pt: "a linha {line} não está em UTF-8", en: "line {line} is not UTF-8" }
+    argument_not_utf8(position) {
+        pt: "o argumento {position} não está em UTF-8",
+        en: "argument {position} is not UTF-8",
+    }
     empty_path() { pt: "o caminho está vazio", en: "the path is empty" }
     leads_outside() {
         pt: "o caminho leva para fora das pastas que um caso pode usar",

@@ -122,6 +122,7 @@ natives! {
     FileWrite = "arquivos.escrever",
     FileAppend = "arquivos.acrescentar",
     FileExists = "arquivos.existe",
+    FileIsRegular = "arquivos.eh_arquivo",
     FileIsFolder = "arquivos.eh_pasta",
     FileIsLink = "arquivos.eh_link",
     FileList = "arquivos.listar",

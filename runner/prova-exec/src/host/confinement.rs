@@ -47,8 +47,21 @@ impl Confinement {
             Request::ReadFile { path } => {
                 files::serve(self, request, context)?.map_err(|it| self.hinted(it, path, context))
             }
+            Request::Exists { path } | Request::IsFolder { path } if self.is_above(path) => {
+                Ok(Reply::Flag(true))
+            }
+            Request::IsFile { path } | Request::IsLink { path } if self.is_above(path) => {
+                Ok(Reply::Flag(false))
+            }
             _ => return files::serve(self, request, context),
         })
+    }
+
+    /// Whether `path` is one of the folders that lead to the scratch folder. A program that walks
+    /// down an absolute path asks about each, and the answer tells it nothing new.
+    fn is_above(&self, path: &str) -> bool {
+        let scratch = self.scratch.as_ref().filter(|_| Path::new(path).is_absolute());
+        scratch.is_some_and(|it| it.path.starts_with(path))
     }
 
     pub(super) fn beside_caller(&self, path: &str, context: &Context) -> PathBuf {

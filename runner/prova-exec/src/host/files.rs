@@ -38,6 +38,7 @@ pub(super) fn serve(at: &mut dyn Locator, request: Request, context: &Context) -
             change(at, path, Write, text::to_write, write)
         }
         Request::Exists { path } => is(at, path, Read, |it| it.kind().is_ok()),
+        Request::IsFile { path } => is(at, path, Read, |it| it.kind().ok() == Some(Kind::File)),
         Request::IsFolder { path } => is(at, path, Read, |it| it.kind().ok() == Some(Kind::Folder)),
         Request::IsLink { path } => {
             is(at, path, ReadEntry, |it| it.own_kind().ok() == Some(Kind::Link))
@@ -74,10 +75,15 @@ pub(super) fn serve(at: &mut dyn Locator, request: Request, context: &Context) -
 
 fn read_text(at: &mut dyn Locator, path: &str, budget: &mut Budget) -> Answer<String> {
     let bytes = at.place(path, Access::Read)?.read(budget).map_err(failed(text::to_read, path))?;
+    as_text(bytes, path, 1)
+}
+
+/// Replacing what is not UTF-8 would corrupt it silently. `bytes` start on `first_line` of `source`.
+pub(super) fn as_text(bytes: Vec<u8>, source: &str, first_line: usize) -> Answer<String> {
     String::from_utf8(bytes).map_err(|error| {
         let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
-        HostError::Io(text::because(text::cannot(text::to_read(), path), text::not_utf8(line)))
+        let line = before.iter().filter(|&&byte| byte == b'\n').count() + first_line;
+        HostError::Io(text::because(text::cannot(text::to_read(), source), text::not_utf8(line)))
     })
 }
 

@@ -1,5 +1,6 @@
 //! The host of `prova run`: the real files, clock and streams.
 
+use std::ffi::OsString;
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,7 +22,7 @@ use crate::{DEFAULT_PROFILE, Failure, Options, Program};
 const BROKEN_PIPE: i64 = 128 + 13;
 
 pub struct RealHost<'a> {
-    pub arguments: Vec<String>,
+    pub arguments: Vec<OsString>,
     pub stdin: Box<dyn BufRead + Send + 'a>,
     /// It is flushed before the program waits for anything. [`Self::run`] also does so at the end.
     pub stdout: Box<dyn Write + Send + 'a>,
@@ -31,7 +32,7 @@ pub struct RealHost<'a> {
     project: Confinement,
     variables: Variables,
     processes: Processes,
-    has_read_input: bool,
+    lines_read: usize,
 }
 
 impl RealHost<'_> {
@@ -46,7 +47,7 @@ impl RealHost<'_> {
             project: Confinement::new(program, false),
             variables: Variables::default(),
             processes: Processes::default(),
-            has_read_input: false,
+            lines_read: 0,
         }
     }
 
@@ -117,9 +118,20 @@ impl RealHost<'_> {
         if is_line && bytes.is_empty() {
             return Ok(Reply::Nothing);
         }
-        let is_first = !std::mem::replace(&mut self.has_read_input, true);
-        let unmarked = bytes.strip_prefix("\u{FEFF}".as_bytes()).filter(|_| is_first);
-        Ok(Reply::Text(String::from_utf8_lossy(unmarked.unwrap_or(&bytes)).into_owned()))
+        self.lines_read += 1;
+        let mut input = files::as_text(bytes, "stdin", self.lines_read)?;
+        if self.lines_read == 1 && input.starts_with('\u{FEFF}') {
+            input.remove(0);
+        }
+        Ok(Reply::Text(input))
+    }
+
+    fn arguments(&self) -> Answer {
+        let texts = self.arguments.iter().zip(1..).map(|(argument, position)| {
+            let not_text = || HostError::Io(text::argument_not_utf8(position));
+            argument.to_str().map(str::to_owned).ok_or_else(not_text)
+        });
+        texts.collect::<Answer<_>>().map(Reply::Texts)
     }
 
     fn sleep(&mut self, duration: Duration, context: &Context) -> Answer {
@@ -153,7 +165,7 @@ impl Host for RealHost<'_> {
             Request::Write { stream, text } => self.write(stream, text),
             Request::ReadLine => self.read(true, context),
             Request::ReadInput => self.read(false, context),
-            Request::Arguments => Ok(Reply::Texts(self.arguments.clone())),
+            Request::Arguments => self.arguments(),
             Request::Now => {
                 let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
                 Ok(Reply::Integer(since_1970.as_millis() as i64))
