@@ -31,11 +31,17 @@ pub(crate) fn is_circular<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
     false
 }
 
-/// Whether following what it needs always comes to an end. It is never backdated: salsa does not
-/// backdate it inside a cycle, and would then refuse the older date once the cycle is gone.
-#[salsa::tracked(returns(copy), no_eq, cycle_initial = |_, _, _, _| false)]
+/// Whether following what it needs always comes to an end.
+#[salsa::tracked(returns(copy), cycle_initial = |_, _, _, _| false)]
 fn is_grounded<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
-    needs(db, decl).iter().all(|&needed| crate::with_room_on_stack(|| is_grounded(db, needed)))
+    let is_grounded = |&needed| crate::with_room_on_stack(|| is_grounded(db, needed));
+    let all_are = needs(db, decl).iter().all(is_grounded);
+    // salsa dates what is in a cycle by the whole cycle, and panics if the same answer later has an
+    // earlier date. Asking again at each revision, while the error lasts, keeps the dates in order.
+    if !all_are {
+        db.report_untracked_read();
+    }
+    all_are
 }
 
 /// The declarations whose inferred type goes into that of `decl`.
