@@ -18,6 +18,7 @@ pub mod debugger;
 pub mod editor;
 pub mod execution;
 pub mod project;
+pub mod property;
 pub mod runtime;
 pub mod syntax;
 

@@ -23,6 +23,7 @@ pub(crate) fn apply(settings: &mut Settings, options: &Options) -> Outcome<()> {
     if let Some(path) = variable("XML_OUTPUT_FILE").filter(|_| options.value("junit").is_none()) {
         settings.junit = Some(path.into());
     }
+    settings.run.remembers &= !is_running();
     settings.run.fail_fast |=
         variable("TESTBRIDGE_TEST_RUNNER_FAIL_FAST").is_some_and(|it| it == "1");
     let total = variable("TEST_TOTAL_SHARDS").filter(|total| total != "0");

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use cadencia_vm::{
     Assertion, Context, FailureKind, Host, HostError, Interrupt, Reply, Request, Stop, Vm,
 };
-use prova_messages::{Message, execution as text};
+use prova_messages::{Lang, Message, execution as text};
 
 use crate::assertion::{self, LONGEST_VALUE};
 use crate::schedule::Desk;
+use crate::worker::{Stopwatch, Worker};
 use crate::{Action, Case, Change, Failure, Outcome, Plan, Step, Steps, Update, Verdict, World};
 
 /// No literal is worth accepting that would not fit in a source file.
@@ -37,6 +38,9 @@ pub struct CaseRun {
     /// It went on past a failed assertion.
     has_accepted: bool,
     updates: Vec<Update>,
+    was_discarded: bool,
+    /// Times the body, for a benchmark.
+    stopwatch: Option<Stopwatch>,
 }
 
 /// Why [`CaseRun::resume`] returned. It can be called again after all but `Finished`.
@@ -53,19 +57,45 @@ pub enum Progress {
     Finished(Verdict),
 }
 
-/// Runs a case to its end. An interruption is taken for a timeout.
-pub(crate) fn run(plan: &Arc<Plan>, index: usize, repetition: u32, desk: &Desk) -> Verdict {
+/// How one VM's run of a case ended.
+pub(crate) struct Ending {
+    pub(crate) verdict: Verdict,
+    /// By `suponha`.
+    pub(crate) was_discarded: bool,
+    pub(crate) stopwatch: Option<Stopwatch>,
+}
+
+/// Runs a case on one VM to its end. An interruption is taken for a timeout.
+pub(crate) fn run_once(
+    plan: &Arc<Plan>,
+    index: usize,
+    repetition: u32,
+    desk: &Desk,
+    stopwatch: Option<Stopwatch>,
+) -> Ending {
     let mut world = World::new(plan.clone(), index, desk.output.clone()).repeated(repetition);
     let mut case = CaseRun::new(plan.clone(), index, desk.interrupt.clone());
-    let mut verdict = loop {
+    case.stopwatch = stopwatch;
+    let verdict = loop {
         match case.resume(&mut world) {
             Progress::Paused | Progress::Failed(_) => {}
             Progress::Interrupted => break case.timed_out(&world),
             Progress::Finished(verdict) => break verdict,
         }
     };
+    Ending { verdict, was_discarded: case.was_discarded, stopwatch: case.stopwatch }
+}
+
+pub(crate) fn run(plan: &Arc<Plan>, index: usize, repetition: u32, worker: &Worker) -> Verdict {
+    let seed = plan.options.seed.wrapping_add(repetition.into());
+    let mut verdict = match &plan.cases[index].action {
+        Action::Job(job) => return job.run(worker),
+        Action::Run(steps @ Steps { property: Some(property), .. }) => {
+            return crate::property::run(plan, index, (steps, property), seed, worker);
+        }
+        _ => run_once(plan, index, repetition, worker.desk, None).verdict,
+    };
     if let Some(failure) = verdict.failure.as_mut().filter(|_| repetition > 0) {
-        let seed = plan.options.seed.wrapping_add(repetition.into());
         let note = text::in_repetition(repetition + 1, seed);
         Arc::make_mut(failure).details.push(crate::Tone::Plain.line(note.get(plan.options.lang)));
     }
@@ -86,6 +116,8 @@ impl CaseRun {
             golden_mismatches: 0,
             has_accepted: false,
             updates: Vec::new(),
+            was_discarded: false,
+            stopwatch: None,
         }
     }
 
@@ -102,6 +134,7 @@ impl CaseRun {
             let steps = match &self.plan.cases[self.index].action {
                 Action::Run(steps) => steps,
                 Action::Report(verdict) => return Progress::Finished(verdict.clone()),
+                Action::Job(_) => unreachable!("a job has no VM of its own"),
             };
             let (body, end) = (steps.hooks.before.len(), steps.count());
             if self.step >= end {
@@ -110,6 +143,11 @@ impl CaseRun {
             let listener = &mut Listener { host, expected_failure: &mut self.expected_failure };
             let result = match std::mem::replace(&mut self.is_within_step, true) {
                 true => self.vm.resume(listener),
+                false
+                    if let Some(watch) = self.stopwatch.as_mut().filter(|_| self.step == body) =>
+                {
+                    watch.time(|| steps.start(body, &mut self.vm, listener))
+                }
                 false => steps.start(self.step, &mut self.vm, listener),
             };
             let verdict = match result {
@@ -145,8 +183,7 @@ impl CaseRun {
     }
 
     fn out_of_time(&self) -> Verdict {
-        let message = text::out_of_time(self.case().timeout.as_millis());
-        Verdict::failing(Outcome::Timeout, self.failure_here(message))
+        Verdict::failing(Outcome::Timeout, self.failure_here(self.case().out_of_time()))
     }
 
     fn failure_here(&self, message: Message) -> Failure {
@@ -213,6 +250,7 @@ impl CaseRun {
             }
             Stop::Ignored(reason) => (Verdict::ignored(reason), false),
             Stop::Discarded => {
+                self.was_discarded |= self.verdict.is_none();
                 (Verdict::ignored(text::assumed().get(self.plan.options.lang)), false)
             }
             Stop::OutOfSteps | Stop::Interrupted | Stop::Paused => (self.out_of_time(), true),
@@ -226,22 +264,14 @@ impl CaseRun {
     fn conclude(&self, world: &World) -> Verdict {
         let verdict = self.verdict.clone().unwrap_or_else(|| Verdict::of(Outcome::Passed));
         let mut verdict = match (&self.expected_failure, verdict.outcome) {
-            (Some(reason), Outcome::Failed | Outcome::RuntimeError) => {
-                Verdict::ignored(reason.clone())
-            }
             (Some(reason), Outcome::Passed) if self.has_accepted => {
                 Verdict::ignored(reason.clone())
             }
-            (Some(reason), Outcome::Passed) => {
-                let message = match reason.is_empty() {
-                    true => text::unexpected_pass(),
-                    false => text::because(text::unexpected_pass(), reason),
-                };
-                let failure = Failure::saying(message.get(self.plan.options.lang));
-                Verdict::failing(Outcome::Failed, self.placed(failure))
+            (reason, _) => {
+                self.case().as_expected(reason.as_ref(), verdict, self.plan.options.lang)
             }
-            _ => verdict,
         };
+        verdict.steps = self.vm.steps();
         verdict.footprint = world.footprint();
         verdict.counts.extend(self.vm.counts());
         verdict.updates.extend(self.updates.iter().chain(world.updates()).cloned());
@@ -249,6 +279,39 @@ impl CaseRun {
             update.is_expected_to_fail = self.expected_failure.is_some();
         }
         verdict
+    }
+}
+
+impl Case {
+    /// A failure that stands at its `teste`.
+    pub(crate) fn failure(&self, message: Message, lang: Lang) -> Failure {
+        Failure { location: Some(self.span.clone().into()), ..Failure::saying(message.get(lang)) }
+    }
+
+    pub(crate) fn out_of_time(&self) -> Message {
+        text::out_of_time(self.timeout.as_millis())
+    }
+
+    /// What `verdict` becomes if there is a `reason` to expect a failure.
+    pub(crate) fn as_expected(
+        &self,
+        reason: Option<&Arc<str>>,
+        verdict: Verdict,
+        lang: Lang,
+    ) -> Verdict {
+        match (reason, verdict.outcome) {
+            (Some(reason), Outcome::Failed | Outcome::RuntimeError) => {
+                Verdict::ignored(reason.clone())
+            }
+            (Some(reason), Outcome::Passed) => {
+                let message = match reason.is_empty() {
+                    true => text::unexpected_pass(),
+                    false => text::because(text::unexpected_pass(), reason),
+                };
+                Verdict::failing(Outcome::Failed, self.failure(message, lang))
+            }
+            _ => verdict,
+        }
     }
 }
 

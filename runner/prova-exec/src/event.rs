@@ -68,6 +68,12 @@ pub struct Verdict {
     /// Under coverage: each counter of the image that the case passed, and how often.
     #[serde(skip)]
     pub counts: Vec<(usize, u64)>,
+    /// The calls and jumps that its VM took; for a property, the most that any input did.
+    #[serde(skip)]
+    pub steps: u64,
+    /// The last input that a property passed on.
+    #[serde(skip)]
+    pub example: Option<Arc<crate::Example>>,
 }
 
 /// What a verdict depends on besides code.
@@ -91,6 +97,8 @@ impl Verdict {
             footprint,
             updates: Vec::new(),
             counts: Vec::new(),
+            steps: 0,
+            example: None,
         }
     }
 

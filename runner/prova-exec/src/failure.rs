@@ -33,6 +33,9 @@ pub struct Failure {
     /// How many frames were left out of the middle of `stack`.
     #[serde(default, rename = "omittedFrames", skip_serializing_if = "Option::is_none")]
     pub omitted_frames: Option<usize>,
+    /// The input that a property failed on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<crate::Counterexample>,
     /// What a plain-text report shows under an assertion: the message, values and differences.
     #[serde(skip)]
     pub details: Vec<Line>,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use cadencia_vm::{FunctionId, GlobalId, Limits, Value};
 use prova_messages::Lang;
 
-use crate::{CaseId, Program, Span, Verdict};
+use crate::{CaseId, Job, Program, Property, Span, Verdict};
 
 pub const DEFAULT_PROFILE: &str = "padrao";
 
@@ -19,6 +19,7 @@ pub struct Plan {
     pub options: Options,
 }
 
+#[derive(Clone)]
 pub struct Case {
     pub id: CaseId,
     /// Its `teste` and name.
@@ -32,18 +33,25 @@ pub struct Case {
     pub is_exclusive: bool,
 }
 
+#[derive(Clone)]
 pub enum Action {
     Run(Steps),
     /// It is ignored or blocked, and is not started.
     Report(Verdict),
+    Job(Arc<dyn Job>),
 }
 
 /// What one fresh VM does for a case.
+#[derive(Clone)]
 pub struct Steps {
     pub hooks: Arc<Hooks>,
     pub body: FunctionId,
     /// A row's values.
     pub arguments: Option<Arc<[Value]>>,
+    /// It takes the place of the run's seed, for one input of a property.
+    pub world_seed: Option<u64>,
+    /// The steps are then taken once for each input.
+    pub property: Option<Arc<Property>>,
 }
 
 #[derive(Default)]
@@ -71,7 +79,11 @@ pub struct Options {
     pub fail_fast: bool,
     pub max_heap: usize,
     pub max_output: usize,
+    /// A VM that takes more calls and jumps is stopped as if it were out of time.
+    pub max_steps: u64,
     pub no_exec: bool,
+    /// Whether properties keep their counterexamples in the project, and try them first.
+    pub remembers: bool,
     /// Cases go on past the assertions that accepting can mend, as if those held, and report each.
     pub is_accepting: bool,
     /// Collects garbage at every allocation, to find faults in the VM and the compiler.
@@ -90,7 +102,9 @@ impl Default for Options {
             fail_fast: false,
             max_heap: 1 << 30,
             max_output: 1 << 20,
+            max_steps: u64::MAX,
             no_exec: false,
+            remembers: true,
             is_accepting: false,
             stress: Limits::default().stress,
         }
@@ -102,7 +116,15 @@ impl Options {
     pub const PROGRAM_HEAP: usize = (1usize << 30).saturating_mul(4);
 
     pub fn limits(&self) -> Limits {
-        Limits { heap_bytes: self.max_heap, steps: u64::MAX, stress: self.stress }
+        Limits { heap_bytes: self.max_heap, steps: self.max_steps, stress: self.stress }
+    }
+}
+
+impl Plan {
+    /// A plan of the case at `index` alone.
+    pub fn only(&self, index: usize) -> Self {
+        let cases = vec![self.cases[index].clone()];
+        Self { program: self.program.clone(), cases, options: self.options.clone() }
     }
 }
 

@@ -13,7 +13,7 @@ use prova_messages::execution as text;
 
 use crate::plan::Suite;
 use crate::schedule::{Assignment, Desk, Schedule};
-use crate::{Counts, Event, Failure, Outcome, Plan, Verdict, microseconds};
+use crate::{Counts, Event, Failure, Outcome, Plan, Verdict, Worker, microseconds};
 
 /// The longest that an event waits for its batch, and that a late case goes unnoticed.
 const TICK: Duration = Duration::from_millis(8);
@@ -158,9 +158,10 @@ impl Shared {
     fn attempts(&self, Assignment { plan, index }: &Assignment, desk: &Desk) -> Verdict {
         let start = Instant::now();
         let mut repetition = 0;
+        let worker = &Worker { desk, restart_clock: &|| self.lock().restart_clock(desk) };
         loop {
             desk.output.reset(plan.options.max_output);
-            let attempt = AssertUnwindSafe(|| crate::case::run(plan, *index, repetition, desk));
+            let attempt = AssertUnwindSafe(|| crate::case::run(plan, *index, repetition, worker));
             let verdict = catch_unwind(attempt).unwrap_or_else(|panic| {
                 let message = text::worker_panicked(panic_text(&*panic));
                 let failure = Failure::saying(message.get(plan.options.lang));

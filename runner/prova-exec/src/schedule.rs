@@ -59,6 +59,10 @@ impl Desk {
     pub(crate) fn new(number: usize) -> Self {
         Self { number, interrupt: Interrupt::default(), output: Output::default() }
     }
+
+    pub(crate) fn with_output(&self, output: Output) -> Self {
+        Self { output, ..self.clone() }
+    }
 }
 
 impl Schedule {
@@ -243,7 +247,7 @@ impl Run {
         while let Some(index) = self.waiting.pop_front() {
             let verdict = match &self.suite.case(index).action {
                 Action::Report(verdict) => verdict.clone(),
-                Action::Run(_) => Verdict::of(Outcome::Cancelled),
+                Action::Run(_) | Action::Job(_) => Verdict::of(Outcome::Cancelled),
             };
             self.record(index, verdict);
         }

@@ -70,13 +70,13 @@ impl History {
     pub fn save(&mut self, root: &Path) {
         if std::mem::take(&mut self.is_changed) {
             self.version = VERSION;
-            _ = serde_json::to_vec(&self).map(|json| store(root, FILE, &json));
+            _ = serde_json::to_vec(&self).map(|json| store_state(root, FILE, &json));
         }
     }
 }
 
 /// Replaces the file `name` in the project's `.prova/`.
-fn store(root: &Path, name: &str, content: &[u8]) -> io::Result<()> {
+pub fn store_state(root: &Path, name: &str, content: &[u8]) -> io::Result<()> {
     let folder = root.join(STATE_FOLDER);
     _ = std::fs::create_dir(&folder);
     if !folder.symlink_metadata()?.is_dir() {

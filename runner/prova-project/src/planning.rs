@@ -97,12 +97,19 @@ impl Project {
             });
             planned.extend(test.iter().map(|case| {
                 let arguments = case.row.iter().flatten().next().map(|row| row.arguments.clone());
-                let steps = code.clone().map(|(hooks, body)| Steps { hooks, body, arguments });
+                let steps = code.clone().map(|(hooks, body)| {
+                    let property = self.property(case, settings);
+                    Steps { hooks, body, arguments, world_seed: None, property }
+                });
                 planned_case(case, steps.map_or_else(Action::Report, Action::Run), settings)
             }));
         }
         let program = self.program(linked.image.clone());
-        (Plan { program, cases: planned, options: settings.options() }, linked)
+        let mut plan = Plan { program, cases: planned, options: settings.options() };
+        if mode == Mode::Debug {
+            plan.pin_properties();
+        }
+        (plan, linked)
     }
 
     /// Checks and compiles in parallel. Gives the verdict of each test that is not to be started.

@@ -100,7 +100,18 @@ pub struct UnknownId(pub String);
 impl Project {
     /// The cases of `file` that any of `selectors` chooses, or all of them if there is none.
     pub fn select(&self, file: File, selectors: &[Selector], expand: Expand) -> Vec<Selected> {
-        let mut chooser = Chooser::new(self.catalog(file), expand);
+        self.choose(Chooser::new(self.catalog(file), expand), selectors)
+    }
+
+    /// As [`Self::select`], of the `medida`s in place of the tests.
+    pub fn select_benchmarks(&self, file: File, selectors: &[Selector]) -> Vec<Selected> {
+        let no_rows = |_: &Arc<Catalog>| Arc::new(Expansion::default());
+        let chooser = Chooser::new(self.catalog(file), &no_rows);
+        self.choose(Chooser { wants_benchmarks: true, ..chooser }, selectors)
+    }
+
+    fn choose(&self, mut chooser: Chooser, selectors: &[Selector]) -> Vec<Selected> {
+        let file = chooser.catalog.file;
         if selectors.is_empty() {
             chooser.choose_all();
         }
@@ -164,11 +175,12 @@ struct Chooser<'a> {
     expansion: Option<Arc<Expansion>>,
     /// Item, row, and whether it was chosen as part of something larger.
     chosen: Vec<(usize, usize, bool)>,
+    wants_benchmarks: bool,
 }
 
 impl<'a> Chooser<'a> {
     fn new(catalog: &'a Arc<Catalog>, expand: Expand<'a>) -> Self {
-        Self { catalog, expand, expansion: None, chosen: Vec::new() }
+        Self { catalog, expand, expansion: None, chosen: Vec::new(), wants_benchmarks: false }
     }
 
     fn expansion(&mut self) -> &Expansion {
@@ -183,6 +195,7 @@ impl<'a> Chooser<'a> {
         for item in items {
             let Item { kind, id, .. } = &self.catalog.items[item];
             let cases = match kind {
+                _ if self.wants_benchmarks => usize::from(*kind == TestKind::Benchmark),
                 TestKind::Group | TestKind::Benchmark => 0,
                 TestKind::Test | TestKind::Property => 1,
                 TestKind::Table => self.expansion().table(id).map_or(0, |it| it.ids.len().max(1)),

@@ -19,6 +19,7 @@ mod db;
 mod decl;
 mod declared_tests;
 mod diagnostics;
+mod finite;
 mod header;
 mod imports;
 mod items;

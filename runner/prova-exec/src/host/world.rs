@@ -38,7 +38,10 @@ impl World {
         Self {
             processes: Processes::in_groups(),
             files: Confinement::new(plan.program.clone(), true),
-            seed: plan.options.seed,
+            seed: match &plan.cases[index].action {
+                crate::Action::Run(crate::Steps { world_seed: Some(seed), .. }) => *seed,
+                _ => plan.options.seed,
+            },
             plan,
             index,
             output,

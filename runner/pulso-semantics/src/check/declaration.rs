@@ -155,6 +155,10 @@ impl<'db> Checker<'db> {
             self.declared_params(written.clone(), signature, params);
             for (written, param) in written.zip(&signature.params) {
                 self.require_data(&param.ty, written.range(), say::cannot_generate);
+                if !crate::finite::has_finite_value(db, &param.ty) {
+                    let message = prova_messages::property::no_finite_value(self.show(&param.ty));
+                    self.names.error(&code::INVALID_TEST_DATA, written.range(), message);
+                }
             }
         } else if let Some(header) = test.header().filter(|it| it.clauses().next().is_some()) {
             self.row_params(header, decl, params);
