@@ -1,10 +1,10 @@
 //! What a rule is given: one declaration with its typed body, or a file with its summaries.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use prova_messages::Diagnostic;
 use pulso_semantics::body::{Call, Callee, Expr, ExprId, ExprKind, Local, LocalId, Pattern};
-use pulso_semantics::{Db, Decl, File, all_declarations, body, parse};
+use pulso_semantics::{Db, Decl, DeclKind, File, Reference, all_declarations, body, parse};
 use pulso_syntax::{AstNode, Kind, Node, TextRange, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,13 +14,15 @@ use crate::summary::{Summary, summary};
 pub(crate) struct DeclContext<'db> {
     pub db: &'db dyn Db,
     pub decl: Decl<'db>,
+    pub kind: DeclKind,
+    pub references: &'db [Reference<'db>],
     pub exprs: &'db [Expr<'db>],
     pub patterns: &'db [Pattern<'db>],
     pub locals: &'db [Local<'db>],
     pub root: Option<ExprId>,
     /// The calls of the library's functions, without its methods.
     pub library_calls: Vec<LibraryCall<'db>>,
-    pub findings: Vec<Diagnostic>,
+    pub findings: RefCell<Vec<Diagnostic>>,
     text: OnceCell<String>,
     calls: OnceCell<FxHashMap<TextRange, ast::CallExpr<'db>>>,
     reads: OnceCell<Vec<bool>>,
@@ -40,20 +42,22 @@ impl<'db> DeclContext<'db> {
         Self {
             db,
             decl,
+            kind: decl.kind(db),
+            references: body.map_or(&[], |body| &body.references),
             exprs,
             patterns: body.map_or(&[], |body| &body.patterns),
             locals: body.map_or(&[], |body| &body.locals),
             root: body.map(|body| body.root),
             library_calls: exprs.iter().filter_map(|expr| library_call(db, expr)).collect(),
-            findings: Vec::new(),
+            findings: RefCell::default(),
             text: OnceCell::new(),
             calls: OnceCell::new(),
             reads: OnceCell::new(),
         }
     }
 
-    pub fn report(&mut self, finding: Diagnostic) {
-        self.findings.push(finding);
+    pub fn report(&self, finding: Diagnostic) {
+        self.findings.borrow_mut().push(finding);
     }
 
     /// The expression as it was written, without the conversions around it.
@@ -70,8 +74,8 @@ impl<'db> DeclContext<'db> {
     }
 
     /// The calls of any of the library's functions `names`.
-    pub fn calls_of(&self, names: &[&str]) -> Vec<LibraryCall<'db>> {
-        self.library_calls.iter().copied().filter(|call| names.contains(&call.name)).collect()
+    pub fn calls_of(&self, names: &[&str]) -> impl Iterator<Item = LibraryCall<'db>> {
+        self.library_calls.iter().copied().filter(|call| names.contains(&call.name))
     }
 
     pub fn text(&self) -> &str {

@@ -23,7 +23,7 @@ pub struct Rule {
     pub code: Code,
     /// Whether some of its findings carry a fix that `prova check --fix` applies.
     pub has_safe_fix: bool,
-    in_declaration: Option<fn(&mut DeclContext<'_>)>,
+    in_declaration: Option<fn(&DeclContext<'_>)>,
     in_file: Option<fn(&mut FileContext<'_>)>,
 }
 

@@ -7,6 +7,9 @@
 use crate::Kind;
 use crate::lexer::{continues_name, is_space, starts_name};
 
+/// How far a keyword is looked for, so that a file of broken attributes takes linear time.
+const MAX_ATTRIBUTE_LINES: usize = 32;
+
 /// What can follow the broken declaration.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Members {
@@ -25,6 +28,9 @@ struct Line<'t> {
 /// The columns that `spaces` takes.
 #[inline]
 pub(crate) fn width(spaces: &str) -> u32 {
+    if spaces.bytes().all(|byte| byte == b' ') {
+        return spaces.len() as u32;
+    }
     let of = |c| match c {
         '\t' => 4,
         '\u{feff}' => 0,
@@ -52,7 +58,7 @@ pub(crate) fn of_declaration(text: &str, start: usize, indent: u32, members: Mem
         let is_head = |line: &Line| {
             line.indent <= indent && !is_lone_attribute(line.rest) && !line.rest.starts_with('/')
         };
-        match lines_after(text, start).find(is_head) {
+        match lines_after(text, start).take(MAX_ATTRIBUTE_LINES).find(is_head) {
             Some(line) if starts_member(line.rest, members) => keyword = line.start,
             _ => {}
         }

@@ -100,4 +100,3 @@ pub fn line_end(text: &str) -> &'static str {
         _ => "\n",
     }
 }
-

@@ -31,7 +31,12 @@ pub(crate) fn value(token: Token<'_>) -> Option<LiteralValue> {
     }
 }
 
+#[inline]
 pub(crate) fn integer(text: &str) -> Result<u64, NumberError> {
+    // Most numbers are a few plain digits, which cannot overflow.
+    if text.len() < 19 && text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Ok(text.bytes().fold(0, |value, digit| value * 10 + u64::from(digit - b'0')));
+    }
     let (digits, radix) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (&text[2..], 16),
         [b'0', b'b' | b'B', ..] => (&text[2..], 2),

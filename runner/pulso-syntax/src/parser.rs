@@ -30,11 +30,13 @@ pub(crate) struct Lookahead {
 }
 
 impl Lookahead {
+    #[inline]
     pub fn range(self) -> TextRange {
         range(self.start, self.end)
     }
 }
 
+#[inline]
 pub(crate) fn range(start: usize, end: usize) -> TextRange {
     TextRange::new(TextSize::new(start as u32), TextSize::new(end as u32))
 }
@@ -241,7 +243,11 @@ impl<'t> Parser<'t> {
                 self.bad_comment(lexeme);
             }
         }
-        self.trivia.drain(..count);
+        if count == self.trivia.len() {
+            self.trivia.clear()
+        } else {
+            self.trivia.drain(..count);
+        }
     }
 
     /// Starts a node at the current token, which it must then take.
@@ -335,6 +341,13 @@ fn token_after(
     mut on_trivia: impl FnMut(Lexeme),
 ) -> Lookahead {
     let Position { offset: mut at, mut starts_line, mut indent } = from;
+    // Most gaps are one space, which says nothing about lines.
+    if let [b' ', b'!'..=b'~', ..] = lexer.text().as_bytes()[at.min(lexer.text().len())..]
+        && !starts_line
+    {
+        on_trivia(Lexeme { kind: Kind::Whitespace, flaw: Flaw::None, start: at, end: at + 1 });
+        at += 1;
+    }
     loop {
         let lexeme @ Lexeme { kind, flaw, start, end } = lexer.lex(at, indent);
         if !kind.is_trivia() {

@@ -60,7 +60,10 @@ pub fn quote(text: &str) -> String {
 
 pub(crate) fn constant(node: Node<'_>) -> Option<Cow<'_, str>> {
     let token = node.tokens().next().filter(|token| token.kind() == Kind::Text)?;
-    Some(Decoder::new(node, &mut |_| {}).decode(token))
+    // Most texts are one line without escapes.
+    let inside = token.text().strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+    let plain = inside.filter(|text| !text.bytes().any(|byte| matches!(byte, b'"' | b'\\')));
+    Some(plain.map_or_else(|| Decoder::new(node, &mut |_| {}).decode(token), Cow::Borrowed))
 }
 
 pub(crate) fn pieces<'a>(node: Node<'a>, report: &mut dyn FnMut(Diagnostic)) -> Vec<TextPiece<'a>> {

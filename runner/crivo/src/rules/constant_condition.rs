@@ -26,7 +26,7 @@ messages! {
     }
 }
 
-fn check(cx: &mut DeclContext<'_>) {
+fn check(cx: &DeclContext<'_>) {
     for expr in cx.exprs {
         match &expr.kind {
             ExprKind::If { condition, .. } => check_condition(cx, *condition),
@@ -43,7 +43,7 @@ fn check(cx: &mut DeclContext<'_>) {
     }
 }
 
-fn check_condition(cx: &mut DeclContext<'_>, condition: ExprId) {
+fn check_condition(cx: &DeclContext<'_>, condition: ExprId) {
     if has_only_literals(cx, condition) || is_decided_by_literal(cx, condition) {
         cx.report(finding(cx.expr(condition).range, constant()));
     }

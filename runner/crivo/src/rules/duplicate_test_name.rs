@@ -2,7 +2,7 @@
 
 use prova_messages::messages;
 use pulso_semantics::declared_tests;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::context::FileContext;
 
@@ -32,8 +32,9 @@ messages! {
 }
 
 fn check(cx: &mut FileContext<'_>) {
-    let mut seen = FxHashMap::default();
-    for test in declared_tests(cx.db, cx.file) {
+    let tests = declared_tests(cx.db, cx.file);
+    let mut seen = FxHashMap::with_capacity_and_hasher(tests.len(), FxBuildHasher);
+    for test in tests {
         let first = *seen.entry((test.group, test.decl.name(cx.db))).or_insert(test.name_range);
         if first != test.name_range {
             let repeat = finding(test.name_range, repeated());

@@ -3,7 +3,7 @@
 use prova_messages::messages;
 use pulso_semantics::Literal;
 use pulso_semantics::body::ExprKind;
-use pulso_syntax::{AstNode, ast};
+use pulso_syntax::{AstNode, Element, ast};
 
 use crate::context::DeclContext;
 
@@ -28,9 +28,9 @@ messages! {
     }
 }
 
-fn check(cx: &mut DeclContext<'_>) {
-    let item = ast::Item::cast(cx.decl.syntax(cx.db));
-    for attribute in item.into_iter().flat_map(ast::Item::attributes) {
+fn check(cx: &DeclContext<'_>) {
+    let prefix = cx.decl.syntax(cx.db).elements().take_while(|it| !it.kind().is_keyword());
+    for attribute in prefix.filter_map(Element::into_node).filter_map(ast::Attribute::cast) {
         let is_ignore = attribute.name().is_some_and(|name| name.text() == "ignorar");
         if is_ignore && attribute.args().all(is_blank) {
             cx.report(finding(attribute.range(), no_reason()).with_hint(give_one("@ignorar")));

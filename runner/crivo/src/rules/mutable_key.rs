@@ -33,7 +33,7 @@ messages! {
     }
 }
 
-fn check<'db>(cx: &mut DeclContext<'db>) {
+fn check<'db>(cx: &DeclContext<'db>) {
     for expr in cx.exprs.iter().filter(|expr| matches!(expr.ty, Ty::Map(_) | Ty::Set(_))) {
         let is_made_here = match &expr.kind {
             ExprKind::Map(_) => true,
@@ -51,8 +51,8 @@ fn check<'db>(cx: &mut DeclContext<'db>) {
 }
 
 /// A record's fields and an exported function's parameters. A default is a body of its own.
-fn check_inputs(cx: &mut DeclContext<'_>) {
-    let kind = cx.decl.kind(cx.db);
+fn check_inputs(cx: &DeclContext<'_>) {
+    let kind = cx.kind;
     if kind != DeclKind::Record && !(kind == DeclKind::Function && cx.decl.is_exported(cx.db)) {
         return;
     }
@@ -68,12 +68,12 @@ fn check_inputs(cx: &mut DeclContext<'_>) {
     }
 }
 
-fn check_type<'db>(cx: &mut DeclContext<'db>, collection: &Ty<'db>, range: TextRange) {
+fn check_type<'db>(cx: &DeclContext<'db>, collection: &Ty<'db>, range: TextRange) {
     let (Ty::Map(_) | Ty::Set(_), [key, ..]) = (collection, collection.parts()) else { return };
     let is_mutable =
         |ty: &Ty<'_>| matches!(ty, Ty::List(_) | Ty::Map(_) | Ty::Set(_) | Ty::Record(_));
     if find_within(cx.db, key, is_mutable).is_some() {
-        let generics = if cx.decl.kind(cx.db) == DeclKind::Function || cx.decl.is_type(cx.db) {
+        let generics = if cx.kind == DeclKind::Function || cx.decl.is_type(cx.db) {
             &signature(cx.db, cx.decl).generics[..]
         } else {
             &[]

@@ -34,7 +34,7 @@ fn needless(keyword: TextRange, name: &str) -> Diagnostic {
         .with_fix(Fix::safe(use_seja(), [Edit::replace(keyword, "seja")]))
 }
 
-fn check_locals(cx: &mut DeclContext<'_>) {
+fn check_locals(cx: &DeclContext<'_>) {
     if !cx.locals.iter().any(|local| local.kind == LocalKind::Var && !local.is_reassigned) {
         return;
     }

@@ -29,7 +29,7 @@ messages! {
     use_it(assertion) { pt: "Usar `{assertion}`", en: "Use `{assertion}`" }
 }
 
-fn check(cx: &mut DeclContext<'_>) {
+fn check(cx: &DeclContext<'_>) {
     for assert in cx.calls_of(&["assert"]) {
         let Some(condition) = assert.call.arg(0).map(|id| cx.expr(id)) else { continue };
         let (better, left) = match condition.kind {

@@ -33,7 +33,7 @@ messages! {
     }
 }
 
-fn check(cx: &mut DeclContext<'_>) {
+fn check(cx: &DeclContext<'_>) {
     for expr in cx.exprs {
         let ExprKind::Binary { op: BinaryOp::Equal | BinaryOp::NotEqual, left, right } = expr.kind
         else {

@@ -24,7 +24,7 @@ messages! {
     }
 }
 
-fn check(cx: &mut DeclContext<'_>) {
+fn check(cx: &DeclContext<'_>) {
     for expr in cx.exprs {
         let ExprKind::Assign { target, op: None, value } = expr.kind else { continue };
         let is_same = match (&cx.expr(target).kind, &cx.expr(value).kind) {

@@ -27,7 +27,7 @@ messages! {
     }
 }
 
-fn check(cx: &mut DeclContext<'_>) {
+fn check(cx: &DeclContext<'_>) {
     use BinaryOp::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
     for expr in cx.exprs {
         if let ExprKind::Binary { op, left, right } = expr.kind

@@ -27,7 +27,7 @@ messages! {
     swap() { pt: "Trocar a ordem dos argumentos", en: "Swap the arguments" }
 }
 
-fn check(cx: &mut DeclContext<'_>) {
+fn check(cx: &DeclContext<'_>) {
     for assertion in cx.calls_of(&["assert_eq", "assert_perto"]) {
         let (Some(first), Some(second)) = (assertion.call.arg(0), assertion.call.arg(1)) else {
             continue;

@@ -1,7 +1,7 @@
 //! A test from which no assertion can be reached, through its helpers, hooks and group bindings.
 
 use prova_messages::messages;
-use pulso_semantics::{Db, Decl, DeclKind, TestKind, Ty, declared_tests, signature};
+use pulso_semantics::{Db, Decl, DeclKind, TestKind, Ty, declared_tests, dependencies, signature};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::context::{DeclContext, FileContext};
@@ -82,7 +82,8 @@ fn reaching_no_check<'db>(db: &'db dyn Db, mut waiting: Vec<Decl<'db>>) -> FxHas
             checking.push(decl);
             continue;
         }
-        for &used in &summary.uses {
+        for used in dependencies(db, decl).into_iter().filter(|used| !used.file(db).is_library(db))
+        {
             users.entry(used).or_default().push(decl);
             waiting.extend(unchecked.insert(used).then_some(used));
         }

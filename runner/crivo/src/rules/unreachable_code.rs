@@ -26,7 +26,7 @@ messages! {
     remove() { pt: "Remover o código que nunca roda", en: "Remove the code that never runs" }
 }
 
-fn check(cx: &mut DeclContext<'_>) {
+fn check(cx: &DeclContext<'_>) {
     for expr in cx.exprs {
         let ExprKind::Block { statements, tail } = &expr.kind else { continue };
         let mut rest = statements.iter().chain(tail).map(|&id| cx.expr(id));

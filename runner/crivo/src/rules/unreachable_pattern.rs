@@ -23,7 +23,7 @@ messages! {
     takes_everything() { pt: "este padrão aceita qualquer valor", en: "this pattern takes any value" }
 }
 
-fn check(cx: &mut DeclContext<'_>) {
+fn check(cx: &DeclContext<'_>) {
     for expr in cx.exprs {
         let ExprKind::Match { arms, .. } = &expr.kind else { continue };
         let mut catch_all = None;

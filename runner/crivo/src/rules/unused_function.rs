@@ -28,7 +28,7 @@ messages! {
     }
 }
 
-fn check_nested(cx: &mut DeclContext<'_>) {
+fn check_nested(cx: &DeclContext<'_>) {
     for (id, local) in (0..).map(LocalId).zip(cx.locals) {
         if local.kind == LocalKind::Function && is_meant_for_use(&local.name) && !cx.is_read(id) {
             cx.report(finding(local.range, never_used(&local.name)));

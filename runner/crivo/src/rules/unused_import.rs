@@ -39,14 +39,17 @@ fn check<'db>(cx: &mut FileContext<'db>) {
     if imports.is_empty() {
         return;
     }
-    let used: FxHashSet<_> = others.iter().flat_map(|(_, summary)| &summary.uses).collect();
+    let mut unused: FxHashSet<_> = imports.iter().map(|&(import, _)| import).collect();
+    for used in others.iter().flat_map(|(_, summary)| &summary.uses) {
+        unused.remove(used);
+    }
     // Each import is followed by its names.
     for statement in imports.chunk_by(|_, (next, _)| next.kind(db) == DeclKind::ImportedName) {
         if statement.iter().any(|(_, summary)| summary.has_errors) {
             continue;
         }
         let is_unused =
-            |decl: Decl<'db>| !used.contains(&decl) && !cx.may_be_used_by_broken_code(decl);
+            |decl: Decl<'db>| unused.contains(&decl) && !cx.may_be_used_by_broken_code(decl);
         let (import, names) = (statement[0].0, &statement[1..]);
         let names: Vec<_> = names.iter().map(|&(name, _)| (name, is_unused(name))).collect();
         let message = match names[..] {

@@ -43,8 +43,8 @@ messages! {
     }
 }
 
-fn check(cx: &mut DeclContext<'_>) {
-    if cx.decl.kind(cx.db) == DeclKind::Benchmark {
+fn check(cx: &DeclContext<'_>) {
+    if cx.kind == DeclKind::Benchmark {
         return;
     }
     let mut tried: Option<Vec<TextRange>> = None;
@@ -66,7 +66,7 @@ fn check(cx: &mut DeclContext<'_>) {
             }
             let is_last =
                 tail.is_none() && statements.last() == Some(&id) && cx.root == Some(block);
-            let hint = match (cx.decl.kind(cx.db), &statement.kind) {
+            let hint = match (cx.kind, &statement.kind) {
                 (DeclKind::Function, _) if is_last => declare_the_result(),
                 (DeclKind::Test | DeclKind::Property, ExprKind::Binary { .. })
                     if statement.ty == Ty::Bool =>

@@ -33,7 +33,7 @@ messages! {
     rename(name) { pt: "Renomear para `_{name}`", en: "Rename to `_{name}`" }
 }
 
-fn check(cx: &mut DeclContext<'_>) {
+fn check(cx: &DeclContext<'_>) {
     let is_unused = |&id: &LocalId| {
         let local = cx.local(id);
         matches!(local.kind, LocalKind::Let | LocalKind::Var | LocalKind::Pattern)
