@@ -39,9 +39,12 @@ macro_rules! rule {
 mod constant_condition;
 mod duplicate_test_name;
 mod ignored_without_reason;
+mod missing_interpolation;
 mod mutable_key;
 mod needless_var;
+mod negative_index;
 mod prefer_assert_eq;
+mod print_with_two_values;
 mod real_equality;
 mod self_assignment;
 mod self_comparison;
@@ -54,15 +57,19 @@ mod unused_function;
 mod unused_import;
 mod unused_result;
 mod unused_variable;
+mod xor_as_power;
 
 /// In alphabetical order.
 pub static RULES: &[&Rule] = &[
     &constant_condition::RULE,
     &duplicate_test_name::RULE,
     &ignored_without_reason::RULE,
+    &missing_interpolation::RULE,
     &mutable_key::RULE,
     &needless_var::RULE,
+    &negative_index::RULE,
     &prefer_assert_eq::RULE,
+    &print_with_two_values::RULE,
     &real_equality::RULE,
     &self_assignment::RULE,
     &self_comparison::RULE,
@@ -75,4 +82,5 @@ pub static RULES: &[&Rule] = &[
     &unused_import::RULE,
     &unused_result::RULE,
     &unused_variable::RULE,
+    &xor_as_power::RULE,
 ];

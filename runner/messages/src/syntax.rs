@@ -178,6 +178,18 @@ crate::messages! {
         pt: "comparações não podem ser encadeadas",
         en: "comparisons cannot be chained",
     }
+    bitwise_between_comparisons() {
+        pt: "`&` e `|` operam sobre bits, e não juntam comparações",
+        en: "`&` and `|` work on bits, and do not join comparisons",
+    }
+    else_with_condition() {
+        pt: "um `senao` com condição é escrito `senao se`",
+        en: "a `senao` with a condition is written `senao se`",
+    }
+    names_go_in_braces() {
+        pt: "os nomes importados ficam entre chaves",
+        en: "imported names go in braces",
+    }
     chained_range() { pt: "um intervalo tem só dois extremos", en: "a range has only two ends" }
     type_arguments_in_call() {
         pt: "argumentos de tipo não são escritos em uma chamada",
@@ -212,6 +224,58 @@ crate::messages! {
 // Hints.
 crate::messages! {
     write_instead(right) { pt: "escreva `{right}`", en: "write `{right}`" }
+    double_the_operator() {
+        pt: "para \"e\" e \"ou\", escreva `&&` e `||`",
+        en: "for \"and\" and \"or\", write `&&` and `||`",
+    }
+    alternatives_hint() {
+        pt: "separe as alternativas com `|`: `1 | 2 => …`",
+        en: "separate alternatives with `|`: `1 | 2 => …`",
+    }
+    tuple_hint() {
+        pt: "vários valores juntos ficam entre parênteses: `(a, b)`",
+        en: "several values together go in parentheses: `(a, b)`",
+    }
+    list_hint() {
+        pt: "uma lista fica entre colchetes: `[1, 2]`",
+        en: "a list goes in square brackets: `[1, 2]`",
+    }
+    name_is_one_word() {
+        pt: "um nome não tem espaços nem hífens: escreva-o como `nota_final`",
+        en: "a name has no spaces or hyphens: write it like `nota_final`",
+    }
+    function_hint() {
+        pt: "escreva `funcao nome() {{ … }}` ou `funcao nome(n: Inteiro) -> Inteiro {{ … }}`",
+        en: "write `funcao name() {{ … }}` or `funcao name(n: Inteiro) -> Inteiro {{ … }}`",
+    }
+    property_hint() {
+        pt: "escreva `propriedade \"nome\" (n: Inteiro) {{ … }}`",
+        en: "write `propriedade \"name\" (n: Inteiro) {{ … }}`",
+    }
+    only_properties_have_parameters() {
+        pt: "só uma `propriedade` tem parâmetros depois do nome",
+        en: "only a `propriedade` has parameters after its name",
+    }
+    principal_is_called() {
+        pt: "apague esta linha: `prova run` já chama `funcao principal()`",
+        en: "delete this line: `prova run` already calls `funcao principal()`",
+    }
+    range_hint() {
+        pt: "`0..3` deixa o 3 de fora, e `0..=3` o inclui",
+        en: "`0..3` leaves 3 out, and `0..=3` includes it",
+    }
+    membership_hint() {
+        pt: "para saber se um valor está em uma coleção, escreva `lista.contem(x)`",
+        en: "to ask whether a value is in a collection, write `list.contem(x)`",
+    }
+    drop_the_word(word) {
+        pt: "tire o `{word}`: o bloco vem logo depois da condição, entre `{{` e `}}`",
+        en: "drop the `{word}`: the block comes right after the condition, in `{{` and `}}`",
+    }
+    endless_loop_hint() {
+        pt: "escreva `enquanto verdadeiro {{ … }}` e saia do laço com `pare`",
+        en: "write `enquanto verdadeiro {{ … }}` and leave the loop with `pare`",
+    }
     split_it_up() {
         pt: "guarde as partes em variáveis ou funções",
         en: "keep the parts in variables or functions",

@@ -5,6 +5,7 @@ mod atoms;
 mod control;
 mod expressions;
 pub(crate) mod habits;
+pub(crate) mod hints;
 mod items;
 mod members;
 mod patterns;

@@ -33,6 +33,10 @@ messages! {
         en: "keep it in a variable, or write `seja _ = …` if this is on purpose",
     }
     meant_to_assign() { pt: "`==` compara; para atribuir, use `=`", en: "`==` compares; to assign, use `=`" }
+    arrow_does_not_assign() {
+        pt: "`x <- 2` pergunta se `x` é menor que `-2`; para atribuir, use `=`",
+        en: "`x <- 2` asks whether `x` is less than `-2`; to assign, use `=`",
+    }
     meant_to_assert() {
         pt: "para conferir uma comparação, ponha-a em `assert(…)`",
         en: "to check a comparison, put it in `assert(…)`",
@@ -67,6 +71,11 @@ fn check(cx: &DeclContext<'_>) {
             let is_last =
                 tail.is_none() && statements.last() == Some(&id) && cx.root == Some(block);
             let hint = match (cx.kind, &statement.kind) {
+                (_, ExprKind::Binary { op: BinaryOp::Less, .. })
+                    if cx.text()[statement.range].contains("<-") =>
+                {
+                    arrow_does_not_assign()
+                }
                 (DeclKind::Function, _) if is_last => declare_the_result(),
                 (DeclKind::Test | DeclKind::Property, ExprKind::Binary { .. })
                     if statement.ty == Ty::Bool =>

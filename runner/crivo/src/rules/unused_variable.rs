@@ -1,7 +1,8 @@
 //! A local whose value nothing reads. Parameters are left alone, since a caller dictates them.
 
-use prova_messages::{Edit, Fix, messages};
-use pulso_semantics::body::{LocalId, LocalKind, PatternKind};
+use prova_messages::{Edit, Fix, fold, messages};
+use pulso_semantics::body::{Local, LocalId, LocalKind, PatternKind};
+use pulso_semantics::{Ty, signature};
 use pulso_syntax::{TextSize, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,6 +31,11 @@ messages! {
         pt: "se for de propósito, chame-a de `_{name}`",
         en: "if this is on purpose, call it `_{name}`",
     }
+    takes_any_value(variant) {
+        pt: "um nome em minúsculas aceita qualquer valor; a variante é `{variant}`",
+        en: "a lower-case name takes any value; the variant is `{variant}`",
+    }
+    use_variant(variant) { pt: "Trocar por `{variant}`", en: "Replace with `{variant}`" }
     rename(name) { pt: "Renomear para `_{name}`", en: "Rename to `_{name}`" }
 }
 
@@ -55,12 +61,30 @@ fn check(cx: &DeclContext<'_>) {
             cx.report(finding(local.range, never_read(name)));
             continue;
         }
+        if let Some(variant) = misspelled_variant(cx, local) {
+            let fix = Fix::suggested(use_variant(variant), [Edit::replace(local.range, variant)]);
+            cx.report(
+                finding(local.range, never_used(name))
+                    .with_hint(takes_any_value(variant))
+                    .with_fix(fix),
+            );
+            continue;
+        }
         let places = bindings.remove(&id).filter(|_| !taken.contains(&*format!("_{name}")));
         let fix = places.map(|places| {
             Fix::safe(rename(name), places.into_iter().map(|at| Edit::insert(at, "_")))
         });
         cx.report(finding(local.range, never_used(name)).with_hint(on_purpose(name)).with_fix(fix));
     }
+}
+
+/// `azul =>` for `Azul =>`, which an underscore would only hide.
+fn misspelled_variant<'db>(cx: &DeclContext<'db>, local: &Local<'db>) -> Option<&'db str> {
+    let (LocalKind::Pattern, Ty::Enum(instance)) = (local.kind, &local.ty) else { return None };
+    let mut variants = signature(cx.db, instance.decl).variants.iter();
+    let variant =
+        variants.find(|it| it.fields.is_empty() && fold(&it.name) == fold(&local.name))?;
+    Some(&variant.name)
 }
 
 /// Where each local's name starts. Alternatives bind one in several places.

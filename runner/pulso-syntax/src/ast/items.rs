@@ -141,7 +141,7 @@ impl<'a> Import<'a> {
 
     /// Whether it has a `{ … }` list, and so binds no module name.
     pub fn has_names(self) -> bool {
-        self.0.token(Kind::LBrace).is_some()
+        self.0.token(Kind::LBrace).is_some() || self.names().next().is_some()
     }
 
     pub fn names(self) -> impl DoubleEndedIterator<Item = ImportedName<'a>> + Clone {

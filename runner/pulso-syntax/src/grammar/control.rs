@@ -21,11 +21,17 @@ pub(super) fn conditional(p: &mut Parser<'_>) {
             marks.push(p.start());
             continue;
         }
+        habits::split_else(p);
         habits::continuation(p, Kind::SenaoKw);
         if !p.eat(Kind::SenaoKw) {
             break;
         }
         habits::continuation(p, Kind::SeKw);
+        if habits::condition_without_if(p) {
+            p.link(&mut links);
+            marks.push(p.start());
+            continue;
+        }
         if !p.at(Kind::SeKw) {
             required_block(p);
             break;
@@ -44,7 +50,7 @@ fn condition(p: &mut Parser<'_>) {
         habits::respell(p, Kind::SejaKw);
     }
     if !p.at(Kind::SejaKw) {
-        return before_block(p, expressions::comparison);
+        return before_block(p, expressions::condition);
     }
     let mark = p.start();
     p.bump();
@@ -129,7 +135,14 @@ fn arm(p: &mut Parser<'_>) {
         habits::respell(p, Kind::SeKw);
     }
     if p.eat(Kind::SeKw) {
-        expressions::comparison(p);
+        expressions::guard(p);
+    }
+    if p.at(Kind::Comma) {
+        let error = p.unexpected(say::symbol("=>"));
+        p.fail(error.with_hint(say::alternatives_hint()));
+        p.skip_tokens(|p| {
+            !p.current.starts_line && !matches!(p.kind(), Kind::FatArrow | Kind::RBrace)
+        });
     }
     if p.at(Kind::Arrow) || p.at(Kind::Colon) {
         habits::misspelled_symbol(p, Kind::FatArrow, say::written_differently(p.text(), "=>"));

@@ -73,36 +73,47 @@ pub(super) fn assignment(p: &mut Parser<'_>) {
     }
 }
 
-pub(super) fn expression(p: &mut Parser<'_>) {
-    binary(p, 0, false);
+/// Where an expression stands, which tells what a `=` or a `=>` after an operand was meant to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Value,
+    Condition,
+    Guard,
 }
 
-/// An expression in which a `=` can only be a mistyped `==`.
-pub(super) fn comparison(p: &mut Parser<'_>) {
-    binary(p, 0, true);
+pub(super) fn expression(p: &mut Parser<'_>) {
+    binary(p, 0, Place::Value);
+}
+
+pub(super) fn condition(p: &mut Parser<'_>) {
+    binary(p, 0, Place::Condition);
+}
+
+pub(super) fn guard(p: &mut Parser<'_>) {
+    binary(p, 0, Place::Guard);
 }
 
 /// Operators that bind tighter than `weakest`. Gives the outermost one.
-fn binary(p: &mut Parser<'_>, weakest: u8, is_condition: bool) -> Option<BinaryOp> {
+fn binary(p: &mut Parser<'_>, weakest: u8, place: Place) -> Option<BinaryOp> {
     if is_missing(p) {
         return None;
     }
     let mark = p.start();
     let start = p.current.start;
     unary(p, mark);
-    let mut left: Option<BinaryOp> = None;
+    let (mut left, mut last_operand): (Option<BinaryOp>, _) = (None, None);
     let mut links = 0;
-    while let Some(op) = operator(p, is_condition).filter(|op| op.precedence() > weakest) {
+    while let Some(op) = operator(p, place).filter(|op| op.precedence() > weakest) {
         if op == BinaryOp::Coalesce {
             refuse_arithmetic(p, left, start);
             coalescing(p, mark);
         } else {
             if left.is_some_and(|left| left.precedence() == op.precedence()) {
-                refuse_chain(p, op);
+                refuse_chain(p, op, last_operand);
             }
             p.link(&mut links);
             p.bump();
-            binary(p, op.precedence(), is_condition);
+            last_operand = binary(p, op.precedence(), place);
             p.finish(mark, Kind::BinaryExpr);
         }
         left = Some(op);
@@ -112,13 +123,16 @@ fn binary(p: &mut Parser<'_>, weakest: u8, is_condition: bool) -> Option<BinaryO
 
 /// The binary operator that continues the expression.
 #[inline]
-fn operator(p: &mut Parser<'_>, is_condition: bool) -> Option<BinaryOp> {
+fn operator(p: &mut Parser<'_>, place: Place) -> Option<BinaryOp> {
     use Kind::*;
     match p.kind() {
         Comma | RParen | RBrace | RBracket => return None,
         QuestionQuestion | AmpAmp | PipePipe => {}
         _ if p.at_line_start() => return None,
-        Eq if is_condition => habits::assignment_in_condition(p),
+        Eq if place != Place::Value && !p.text_from(p.current.end).starts_with('<') => {
+            habits::assignment_in_condition(p)
+        }
+        FatArrow if place == Place::Condition => habits::respell(p, GtEq),
         _ => habits::foreign_operator(p),
     }
     BinaryOp::of(p.kind())
@@ -135,7 +149,7 @@ fn coalescing(p: &mut Parser<'_>, first: Mark) {
             break;
         }
         let (mark, start) = (p.start(), p.current.start);
-        let op = binary(p, BinaryOp::Coalesce.precedence(), false);
+        let op = binary(p, BinaryOp::Coalesce.precedence(), Place::Value);
         refuse_arithmetic(p, op, start);
         marks.extend(p.at(Kind::QuestionQuestion).then_some(mark));
     }
@@ -156,11 +170,15 @@ fn refuse_arithmetic(p: &mut Parser<'_>, operand: Option<BinaryOp>, start: usize
     }
 }
 
-fn refuse_chain(p: &mut Parser<'_>, op: BinaryOp) {
+/// `middle` is the operator of the operand between the two.
+fn refuse_chain(p: &mut Parser<'_>, op: BinaryOp, middle: Option<BinaryOp>) {
     let (message, hint) = match op {
         BinaryOp::Range | BinaryOp::RangeInclusive => (say::chained_range(), say::range_step()),
         BinaryOp::Greater if p.text_from(p.current.end).starts_with('(') => {
             (say::type_arguments_in_call(), say::annotate_instead())
+        }
+        _ if op.is_comparison() && matches!(middle, Some(BinaryOp::BitAnd | BinaryOp::BitOr)) => {
+            (say::bitwise_between_comparisons(), say::double_the_operator())
         }
         _ if op.is_comparison() => (say::chained_comparison(), say::join_comparisons()),
         _ => return,
@@ -223,8 +241,13 @@ fn postfix(p: &mut Parser<'_>, mark: Mark) {
 }
 
 fn field(p: &mut Parser<'_>) {
+    let is_number =
+        p.previous.kind == Kind::Integer && !p.text_from(0)[..p.previous.start].ends_with('.');
     p.bump();
-    if p.at_line_start() {
+    if is_number && (p.at_line_start() || !p.at(Kind::Ident)) && !p.at(Kind::Integer) {
+        let error = p.expectation(say::a_member_name());
+        p.fail(error.with_hint(say::decimal_point()));
+    } else if p.at_line_start() {
         p.expected(say::a_member_name());
     } else if p.at(Kind::Integer) && p.text().bytes().all(|byte| byte.is_ascii_digit()) {
         p.bump();

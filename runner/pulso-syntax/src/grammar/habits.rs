@@ -9,7 +9,11 @@ use rowan::TextRange;
 
 use super::expressions::starts_expression;
 use crate::Kind::{self, *};
+use crate::lexer::is_line_end;
 use crate::parser::{Lookahead, Parser, excerpt, range};
+
+/// How far a line is searched for the `{` of a block.
+const LONGEST_HEADER: usize = 300;
 
 const STATEMENT_KEYWORDS: &[Kind] =
     &[SejaKw, VarKw, FuncaoKw, RetorneKw, SeKw, EnquantoKw, ParaKw, EscolhaKw, TenteKw];
@@ -87,7 +91,6 @@ fn precedes_operand(p: &mut Parser<'_>) -> bool {
 
 /// Whether `{`, or `(…) {`, follows the current word on its line.
 fn precedes_block(p: &Parser<'_>) -> bool {
-    const LONGEST_HEADER: usize = 300;
     let rest = p.text_from(p.current.end).trim_start_matches(' ');
     let mut depth = 0;
     for byte in rest.bytes().take(LONGEST_HEADER) {
@@ -145,6 +148,55 @@ pub(super) fn eat_elif(p: &mut Parser<'_>) -> bool {
     if found {
         foreign(p, p.current.range(), say::written_differently(p.text(), "senao se"), "senao se");
         p.bump_as(SenaoKw);
+    }
+    found
+}
+
+/// `} se nao {`
+pub(super) fn split_else(p: &mut Parser<'_>) {
+    if p.at(SeKw) && !p.current.starts_line {
+        let next = p.peek();
+        if matches!(p.text_of(next), "nao" | "não") {
+            p.recut(Ident, next.end - p.current.start);
+            respell(p, SenaoKw);
+        }
+    }
+}
+
+/// `senao x < 0 {`, after the `senao`.
+pub(super) fn condition_without_if(p: &mut Parser<'_>) -> bool {
+    let mut line = p
+        .text_from(p.current.start)
+        .bytes()
+        .take(LONGEST_HEADER)
+        .take_while(|&byte| !is_line_end(byte));
+    let found = matches!(p.kind(), Ident | Integer | Real | LParen | Bang | IstoKw)
+        && !p.current.starts_line
+        && line.any(|byte| byte == b'{');
+    if found {
+        let place = p.previous.range();
+        foreign(p, place, say::else_with_condition(), "senao se");
+    }
+    found
+}
+
+/// Takes a `.`, or with an error a `::`.
+pub(super) fn eat_dot(p: &mut Parser<'_>) -> bool {
+    if p.at(Colon) && p.text_from(p.current.end).starts_with(':') {
+        p.recut(Colon, 2);
+        respell(p, Dot);
+    }
+    p.eat(Dot)
+}
+
+/// `importe dobro de "./conta"`
+pub(super) fn name_without_braces(p: &mut Parser<'_>) -> bool {
+    let found = p.at_on_line(Ident) && {
+        let next = p.peek();
+        matches!(p.text_of(next), "de" | "from")
+    };
+    if found {
+        foreign(p, p.current.range(), say::names_go_in_braces(), &format!("{{ {} }}", p.text()));
     }
     found
 }
@@ -214,6 +266,10 @@ pub(super) fn foreign_operator(p: &mut Parser<'_>) {
         (EqEq | BangEq, [b'=', ..]) => {
             p.recut(p.kind(), 3);
             return respell(p, p.kind());
+        }
+        (Eq, [b'<', ..]) => {
+            p.recut(LtEq, 2);
+            return respell(p, LtEq);
         }
         (Lt, [b'>', ..]) => {
             p.recut(BangEq, 2);
@@ -342,64 +398,4 @@ pub(super) fn foreign_quotes(p: &mut Parser<'_>, text: Lookahead) {
     if inside.is_none() {
         p.lose_shape();
     }
-}
-
-pub(crate) fn invalid_character(text: &str, place: TextRange) -> Diagnostic {
-    let c = text.chars().next().unwrap_or_default();
-    let shown = match c.escape_debug().len() {
-        1 => format!("`{c}`"),
-        _ if c.is_ascii_graphic() => format!("`{c}`"),
-        _ => format!("U+{:04X}", u32::from(c)),
-    };
-    let right = match c {
-        '–' | '—' | '−' => Some("-"),
-        '×' => Some("*"),
-        '÷' => Some("/"),
-        '≠' => Some("!="),
-        '≤' => Some("<="),
-        '≥' => Some(">="),
-        '→' => Some("->"),
-        _ => None,
-    };
-    Diagnostic::error(&codes::INVALID_CHARACTER, place, say::invalid_character(shown))
-        .with_hint(right.map(say::write_instead))
-        .with_fix(right.map(|right| replacement(place, right)))
-}
-
-/// The error for a closing bracket that closes nothing.
-pub(super) fn unopened(p: &Parser<'_>) -> Diagnostic {
-    let place = p.current.range();
-    Diagnostic::error(&codes::UNEXPECTED_TOKEN, place, say::unopened(p.text()))
-        .with_fix(Fix::suggested(say::remove(p.text()), [Edit::replace(place, "")]))
-}
-
-/// What an unexpected current token says about its author's intent.
-pub(crate) fn hint(p: &mut Parser<'_>) -> Option<Message> {
-    let (previous, rest) = (p.previous, p.text_from(p.current.end));
-    Some(match p.kind() {
-        Question => say::no_ternary(),
-        FatArrow | Arrow if matches!(previous.kind, Ident | RParen) => say::closure_hint(),
-        FuncaoKw if p.peek().kind == LParen => say::closure_hint(),
-        Colon if rest.starts_with(':') => say::write_instead("."),
-        Colon if rest.starts_with('=') => say::declare_with_seja(),
-        Colon if previous.kind == Text => say::map_hint(),
-        Dot if rest.starts_with(|c: char| c.is_ascii_digit()) => say::write_instead("0.5"),
-        Comma if previous.kind == Integer && rest.starts_with(|c: char| c.is_ascii_digit()) => {
-            say::decimal_point()
-        }
-        LBrace if p.text_of(previous).starts_with(char::is_uppercase) => {
-            say::record_call(excerpt(p.text_of(previous)))
-        }
-        Eq => say::assignment_is_statement(),
-        SenaoKw => say::else_without_if(),
-        Text | TextStart if p.text_of(previous) == "f" => say::texts_interpolate(),
-        Text | TextStart if previous.kind == Ident => say::call_hint(excerpt(p.text_of(previous))),
-        Ident if previous.kind == Ident && previous.starts_line && p.peek().kind == Eq => {
-            say::declare_with_seja()
-        }
-        _ if p.current.starts_line && crate::ast::BinaryOp::of(p.kind()).is_some() => {
-            say::operator_ends_line()
-        }
-        _ => return None,
-    })
 }

@@ -157,7 +157,13 @@ fn type_params(p: &mut Parser<'_>) {
 
 fn params(p: &mut Parser<'_>) {
     if !p.at_on_line(Kind::LParen) {
-        return p.expected(say::symbol("("));
+        let error = p.expectation(say::symbol("("));
+        let is_property = p.previous.kind.is_text();
+        return p.fail(error.with_hint(if is_property {
+            say::property_hint()
+        } else {
+            say::function_hint()
+        }));
     }
     let mark = p.start();
     typed_names(p, Kind::Param, say::a_parameter_name);
@@ -178,6 +184,9 @@ fn typed_names(p: &mut Parser<'_>, kind: Kind, what: fn() -> Message) {
 
 fn typed_name(p: &mut Parser<'_>, what: fn() -> Message) {
     let first = p.current;
+    if p.at(Kind::IstoKw) && p.peek().kind != Kind::Colon {
+        p.recut(Kind::Ident, p.text().len());
+    }
     if !name(p, what) {
         return;
     }
@@ -211,7 +220,13 @@ fn binding(p: &mut Parser<'_>) -> Kind {
         expressions::expression(p);
     } else {
         let error = p.expectation(say::symbol("="));
-        p.fail(error.with_hint(say::binding_needs_value()));
+        let hint = match p.kind() {
+            _ if p.current.starts_line => say::binding_needs_value(),
+            Kind::Comma => say::tuple_hint(),
+            Kind::Ident | Kind::Minus => say::name_is_one_word(),
+            _ => say::binding_needs_value(),
+        };
+        p.fail(error.with_hint(hint));
         p.empty(Kind::ErrorExpr);
     }
     Kind::Let
@@ -268,9 +283,14 @@ fn alias(p: &mut Parser<'_>) -> Kind {
 }
 
 fn import(p: &mut Parser<'_>) -> Kind {
-    let has_names = p.at_on_line(Kind::LBrace);
+    let lacks_braces = habits::name_without_braces(p);
+    let has_names = lacks_braces || p.at_on_line(Kind::LBrace);
     if has_names {
-        list(p, Kind::RBrace, starts_name, imported_name);
+        if lacks_braces {
+            imported_name(p)
+        } else {
+            _ = list(p, Kind::RBrace, starts_name, imported_name)
+        }
         if !word(p, Kind::DeKw, "from") {
             p.expected(say::symbol("de"));
         }

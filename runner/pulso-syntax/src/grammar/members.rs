@@ -3,7 +3,7 @@
 use prova_messages::codes::syntax as codes;
 use prova_messages::{Diagnostic, syntax as say};
 
-use super::{expressions, habits, items, statements};
+use super::{expressions, hints, items, statements};
 use crate::Kind;
 use crate::boundary::Members;
 use crate::parser::{Lookahead, Parser};
@@ -109,11 +109,17 @@ fn stray_error(p: &mut Parser<'_>, container: Container, is_indented: bool) -> D
     let is_statement = expressions::starts_expression(p.kind()) && p.current.starts_line;
     let (message, hint) = match container {
         _ if matches!(p.kind(), Kind::RBrace | Kind::RParen | Kind::RBracket) => {
-            return habits::unopened(p);
+            return hints::unopened(p);
         }
         Container::Record => return p.unexpected(say::a_field_or_method()),
         Container::Enum => return p.unexpected(say::a_variant_or_method()),
         _ if !is_statement => return p.unexpected(say::a_declaration()),
+        Container::File if p.at_word("de") || p.at_word("from") => {
+            return p.unexpected(say::a_declaration()).with_hint(say::import_hint());
+        }
+        Container::File if p.at_word("principal") => {
+            (say::statement_in_file(), say::principal_is_called())
+        }
         Container::File => (say::statement_in_file(), say::write_principal()),
         Container::Group => (say::statement_in_group(), say::write_hook()),
     };

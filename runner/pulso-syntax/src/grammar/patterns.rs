@@ -35,13 +35,14 @@ pub(super) fn binder(p: &mut Parser<'_>) {
     if !starts_pattern(p.kind()) {
         return missing(p);
     }
+    let errors = p.error_count();
     single(p);
     let can_fail = |node: &Node<'_>| {
         use Pattern::*;
         matches!(Pattern::cast(*node), Some(Literal(_) | Range(_) | Variant(_) | List(_) | Or(_)))
     };
     let refutable = p.last_node().and_then(|node| node.descendants().find(can_fail));
-    if let Some(place) = refutable.map(Node::range) {
+    if let Some(place) = refutable.map(Node::range).filter(|_| p.error_count() == errors) {
         let error = Diagnostic::error(&codes::REFUTABLE_PATTERN, place, say::refutable_pattern());
         p.report(error.with_hint(say::use_escolha()));
     }
@@ -93,7 +94,7 @@ fn single(p: &mut Parser<'_>) {
 fn name_or_variant(p: &mut Parser<'_>) -> Kind {
     let mut kind = Kind::NamePattern;
     p.bump();
-    while p.eat(Kind::Dot) {
+    while habits::eat_dot(p) {
         kind = Kind::VariantPattern;
         super::name_on_line(p, say::a_variant_name);
     }

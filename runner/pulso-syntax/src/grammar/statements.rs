@@ -4,7 +4,7 @@ use prova_messages::codes::syntax as codes;
 use prova_messages::{Diagnostic, syntax as say};
 
 use super::members::Container;
-use super::{expressions, habits, items};
+use super::{expressions, habits, hints, items};
 use crate::Kind;
 use crate::boundary::is_unmistakable_declaration;
 use crate::parser::{Lookahead, Parser};
@@ -116,7 +116,7 @@ fn statement(p: &mut Parser<'_>) {
             None => return expressions::assignment(p),
         },
         Kind::RParen | Kind::RBracket => {
-            let error = habits::unopened(p);
+            let error = hints::unopened(p);
             return p.fail(error);
         }
         kind if expressions::starts_expression(kind) || habits::at_reserved_name(p) => {
@@ -161,7 +161,7 @@ fn end_at(p: &mut Parser<'_>, separator: Kind) {
     };
     if !is_end(p) {
         let error = match p.kind() {
-            Kind::RParen | Kind::RBracket => habits::unopened(p),
+            Kind::RParen | Kind::RBracket => hints::unopened(p),
             _ if separator == Kind::Comma => p.unexpected(say::a_comma_or_line_end()),
             _ => p.unexpected(say::a_line_end()),
         };

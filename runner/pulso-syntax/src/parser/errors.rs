@@ -7,7 +7,7 @@ use prova_messages::{Code, Diagnostic, Edit, Fix, Message, syntax as say};
 use rowan::TextRange;
 
 use super::{Lookahead, Parser, range};
-use crate::grammar::habits;
+use crate::grammar::{habits, hints};
 use crate::lexer::{Flaw, Lexeme};
 use crate::{Kind, MAX_CHAIN, MAX_NESTING};
 
@@ -95,13 +95,13 @@ impl Parser<'_> {
     pub fn unexpected(&mut self, what: Message) -> Diagnostic {
         let place = self.current.range();
         if self.at(Kind::Unknown) {
-            return habits::invalid_character(self.text(), place);
+            return hints::invalid_character(self.text(), place);
         }
         let message = match self.kind() {
             Kind::Eof => say::missing(what),
             _ => say::expected_but_found(what, excerpt(self.text())),
         };
-        Diagnostic::error(&codes::UNEXPECTED_TOKEN, place, message).with_hint(habits::hint(self))
+        Diagnostic::error(&codes::UNEXPECTED_TOKEN, place, message).with_hint(hints::hint(self))
     }
 
     pub fn expect(&mut self, kind: Kind) -> bool {
