@@ -25,6 +25,7 @@ mod optionals;
 mod paths;
 mod patterns;
 mod unify;
+mod unknown_names;
 
 use prova_messages::{Code, Diagnostic, Message, checker as say, codes::checker as code};
 use pulso_syntax::{AstNode, ast};
@@ -36,7 +37,7 @@ use self::optionals::OptionalChains;
 use self::unify::Unifier;
 use crate::body::{Body, Expr, ExprId, ExprKind, Pattern};
 use crate::cycles::is_circular;
-use crate::resolver::Resolver;
+use crate::resolver::{Resolver, without_repeats};
 use crate::type_properties::too_large;
 use crate::{Db, Decl, Literal, Ty, signature};
 
@@ -298,7 +299,7 @@ impl<'db> Checker<'db> {
             patterns: self.patterns.into(),
             locals: locals.into(),
             references: self.names.references.into(),
-            diagnostics: self.names.diagnostics.into(),
+            diagnostics: without_repeats(self.names.diagnostics),
         }
     }
 

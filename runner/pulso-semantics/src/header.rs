@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use crate::cycles::is_circular;
 use crate::imports::{member_error, module_error};
 use crate::items::name_of;
-use crate::resolver::Resolver;
+use crate::resolver::{Resolver, without_repeats};
 use crate::type_names::declared_type;
 use crate::{
     Db, Decl, DeclKind, Literal, Param, Reference, Signature, Target, Ty, Variant, imported_decl,
@@ -60,7 +60,8 @@ pub(crate) fn header<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Header<'db> {
         None => resolver.imported_name().unwrap_or(()),
     }
     signature.generics = resolver.generics;
-    let (references, diagnostics) = (resolver.references.into(), resolver.diagnostics.into());
+    let (references, diagnostics) =
+        (resolver.references.into(), without_repeats(resolver.diagnostics));
     Header { signature, references, diagnostics }
 }
 

@@ -1,8 +1,9 @@
 //! Looks up the names that are not locals, and keeps the references and the errors of one
 //! declaration. Headers and bodies both resolve through it.
 
-use prova_messages::{Code, Diagnostic, Message};
+use prova_messages::{Code, Diagnostic, Message, codes::checker as code};
 use pulso_syntax::ast;
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use text_size::TextRange;
 
@@ -97,6 +98,16 @@ impl<'db> Resolver<'db> {
     pub(crate) fn error(&mut self, code: &'static Code, range: TextRange, message: Message) {
         self.report(Diagnostic::error(code, range, message));
     }
+}
+
+/// A name that is missing is one mistake, however often a declaration uses it.
+pub(crate) fn without_repeats(mut diagnostics: Vec<Diagnostic>) -> Box<[Diagnostic]> {
+    let mut reported = FxHashSet::default();
+    diagnostics.retain(|error| {
+        let is_about_a_name = [&code::UNKNOWN_NAME, &code::UNKNOWN_TYPE].contains(&error.code);
+        !is_about_a_name || reported.insert(error.message.clone())
+    });
+    diagnostics.into()
 }
 
 /// The bindings of the groups around `decl` that it can see, the nearest first.

@@ -23,15 +23,22 @@ pub(crate) fn translate_or_suggest(
     habits: Habits,
     candidates: &[&str],
 ) -> Diagnostic {
-    let written = prova_messages::fold(&name.text());
-    let translation = habits.iter().find(|(pulso, foreign)| {
-        foreign.split(' ').any(|word| word == written) && candidates.contains(pulso)
-    });
-    match translation {
-        Some((pulso, _)) => did_you_mean(error, name.range(), pulso)
+    match translations(&name.text(), habits).find(|pulso| candidates.contains(pulso)) {
+        Some(pulso) => did_you_mean(error, name.range(), pulso)
             .with_hint(say::in_pulso_it_is(name.text(), pulso)),
         None => suggest(error, name, candidates.iter().copied()),
     }
+}
+
+/// Pulso's word for `written`, if that is another language's.
+pub(crate) fn translate(written: &str, habits: Habits) -> Option<&'static str> {
+    translations(written, habits).next()
+}
+
+fn translations(written: &str, habits: Habits) -> impl Iterator<Item = &'static str> {
+    let written = prova_messages::fold(written);
+    let is_written = move |foreign: &str| foreign.split(' ').any(|word| word == written);
+    habits.iter().filter(move |(_, foreign)| is_written(foreign)).map(|(pulso, _)| *pulso)
 }
 
 pub(crate) fn did_you_mean(error: Diagnostic, range: TextRange, meant: &str) -> Diagnostic {
@@ -94,7 +101,9 @@ pub(crate) const METHOD_HABITS: Habits = &[
     ("chaves", "keys"),
     ("valores", "values"),
     ("pares", "items entries"),
-    ("somar", "sum soma"),
+    ("somar", "sum"),
+    ("inteiro", "int parseint toint"),
+    ("real", "float parsefloat tofloat"),
     ("raiz", "sqrt"),
     ("potencia", "pow"),
     ("arredondar", "round"),

@@ -134,4 +134,12 @@ crate::messages! {
         en: "this `escolha` has too many combinations to check that it handles them all",
     }
     add_a_catch_all() { pt: "termine-o com `_ => …`", en: "end it with `_ => …`" }
+    enumerate_for_indexes() {
+        pt: "para percorrer uma lista com os índices, use `lista.enumerar()`",
+        en: "to run over a list with its indexes, use `lista.enumerar()`",
+    }
+    names_do_not_match_null() {
+        pt: "um nome em um padrão não casa com `nulo`; acrescente um ramo para ele",
+        en: "a name in a pattern does not match `nulo`; add an arm for that",
+    }
 }

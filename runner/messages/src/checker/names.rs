@@ -25,10 +25,6 @@ crate::messages! {
         pt: "campos e métodos são usados por meio de `isto`: `{meant}`",
         en: "fields and methods are reached through `isto`: `{meant}`",
     }
-    size_is_a_method() {
-        pt: "o tamanho é um método: `x.tamanho()`",
-        en: "the size is a method: `x.tamanho()`",
-    }
     this_outside_method() {
         pt: "`isto` só existe dentro de um método",
         en: "`isto` exists only inside a method",
@@ -164,5 +160,25 @@ crate::messages! {
     use_a_member(name) {
         pt: "use algo que ele exporta: `{name}.nome`",
         en: "use something that it exports: `{name}.nome`",
+    }
+    it_is_a_method(name) {
+        pt: "é um método, chamado sobre o valor: `x.{name}(…)`",
+        en: "it is a method, called on the value: `x.{name}(…)`",
+    }
+    its_block_ended() {
+        pt: "uma variável só existe até o fim do seu bloco; declare-a antes dele",
+        en: "a variable exists only to the end of its block; declare it before that block",
+    }
+    declare_it_earlier() {
+        pt: "declare antes de usar",
+        en: "declare it before using it",
+    }
+    bind_it_in_the_group() {
+        pt: "uma variável de `antes` só existe nele; declare-a no grupo, fora do bloco",
+        en: "a variable of `antes` exists only there; declare it in the group, outside the block",
+    }
+    maps_use_brackets() {
+        pt: "um mapa é lido com `m[chave]` e alterado com `m[chave] = valor`",
+        en: "a map is read with `m[chave]` and changed with `m[chave] = valor`",
     }
 }

@@ -64,8 +64,8 @@ crate::messages! {
         en: "turn the range into a list with `.lista()`",
     }
     call_gives_nothing() {
-        pt: "esta chamada não devolve um valor",
-        en: "this call returns no value",
+        pt: "uma função só devolve um valor se declarar o tipo dele, com `-> Tipo`",
+        en: "a function returns a value only if it declares its type, with `-> Tipo`",
     }
     type_argument_count(name, wanted, given) {
         pt: "o número de argumentos de tipo de `{name}` é {wanted}, mas aqui há {given}",
@@ -153,4 +153,20 @@ crate::messages! {
         en: "`somar` is for lists of `Inteiro` or `Real`, but this one's items are `{ty}`",
     }
     join_texts() { pt: "para emendar textos, use `juntar()`", en: "to join texts, use `juntar()`" }
+    compare_the_output() {
+        pt: "compare um dos campos da execução: `.saida`, `.erro` ou `.codigo`",
+        en: "compare one of the run's fields: `.saida`, `.erro` or `.codigo`",
+    }
+    pass_it_uncalled() {
+        pt: "passe a função, e não o resultado dela: `nome`, ou `|| nome(…)`",
+        en: "pass the function, not its result: `nome`, or `|| nome(…)`",
+    }
+    take_the_pair_apart() {
+        pt: "separe os itens da tupla, como em `para (chave, valor) em mapa`",
+        en: "take the tuple apart, as in `para (chave, valor) em mapa`",
+    }
+    rebind_without_null(name) {
+        pt: "comparar com `nulo` não muda o tipo; use `seja {name} = {name} ?? retorne …`",
+        en: "comparing with `nulo` does not change the type; use `seja {name} = {name} ?? retorne …`",
+    }
 }

@@ -97,8 +97,11 @@ impl<'db> Checker<'db> {
             is_default: false,
         }));
         let hinted = self.type_args_for(callable, expect);
+        let written = call.into_iter().flat_map(ast::CallExpr::args);
+        // After one argument that does not fit, the others are likely swapped or shifted.
+        let mut is_off = written.clone().nth(callable.params.len()).is_some();
         let (mut filled, mut open) = (Filled::default(), Vec::new());
-        for arg in call.into_iter().flat_map(ast::CallExpr::args) {
+        for arg in written {
             let (Some(param), Some(syntax)) =
                 (self.param_for(arg, callable, &mut filled, call), arg.value())
             else {
@@ -111,8 +114,14 @@ impl<'db> Checker<'db> {
                 ast::Expr::Hole(hole) if callable.hole_at == Some(param) => {
                     self.push(ExprKind::Hole, ty, hole.range())
                 }
+                _ if is_off => self.check(Some(syntax), &Ty::Error, Because::Context),
                 _ if !self.types.has_unknown(&ty) => {
-                    self.check(Some(syntax), &ty, callable.because(param))
+                    let because = callable.because(param);
+                    let value = self.infer(syntax, Expect::Demand(&ty, because));
+                    self.try_coerce(value, &ty).unwrap_or_else(|| {
+                        is_off = true;
+                        self.coerce(value, &ty, because)
+                    })
                 }
                 ast::Expr::Closure(_) => {
                     open.push(Open { slot: args.len(), param, ty, state: State::Closure(syntax) });
@@ -130,6 +139,9 @@ impl<'db> Checker<'db> {
                 }
             };
             args.push(callable.argument(param, value, false));
+        }
+        if is_off {
+            callable.type_args.iter().for_each(|ty| _ = self.types.unify(ty, &Ty::Error));
         }
         self.solve_type_args(callable, &open, expect);
         let has_closure = open.iter().any(|arg| matches!(arg.state, State::Closure(_)));

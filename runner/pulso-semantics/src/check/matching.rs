@@ -78,7 +78,13 @@ impl<'db> Checker<'db> {
             return;
         }
         let message = say::not_exhaustive(listed(missing.iter().map(String::as_str)));
-        let hint = if has_guards { say::guards_do_not_count() } else { say::add_the_arms() };
+        let hint = match has_guards {
+            true => say::guards_do_not_count(),
+            false if missing.iter().any(|it| it.contains("nulo") && it != "nulo") => {
+                say::names_do_not_match_null()
+            }
+            false => say::add_the_arms(),
+        };
         let error = Diagnostic::error(&code::NON_EXHAUSTIVE, head, message).with_hint(hint);
         self.names.report(error.with_fix(add_arms(syntax, &missing)));
     }

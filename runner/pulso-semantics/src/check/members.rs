@@ -109,6 +109,18 @@ impl<'db> Checker<'db> {
             _ if matches!(&*name.text(), "texto" | "toString" | "to_string") => {
                 Some(say::convert_to_text())
             }
+            Ty::Int
+                if methods(self.db, &Ty::Real)
+                    .is_some_and(|all| all.get(&name.text()).is_some()) =>
+            {
+                Some(say::write_it_like(format!("n.real().{}()", name.text())))
+            }
+            Ty::Map(_)
+                if position == Position::Other
+                    || matches!(&*name.text(), "adicionar" | "inserir" | "set" | "put") =>
+            {
+                Some(say::maps_use_brackets())
+            }
             Ty::Enum(_) if position == Position::Other => Some(say::match_to_read_fields()),
             Ty::Tuple(_) => Some(say::tuple_fields_are_numbers()),
             Ty::Param(_) => Some(say::type_param_has_no_members(self.show(ty))),

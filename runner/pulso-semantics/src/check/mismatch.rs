@@ -1,6 +1,6 @@
 //! Says why a value does not fit its place, and what to type instead.
 
-use prova_messages::{Diagnostic, Edit, Fix, checker as say, codes::checker as code};
+use prova_messages::{Diagnostic, Edit, Fix, Message, checker as say, codes::checker as code};
 use text_size::{TextRange, TextSize};
 
 use super::Checker;
@@ -33,7 +33,10 @@ impl<'db> Checker<'db> {
         let id = self.source_of_value(id);
         let error = self.missing_value(id, &actual, &expected).unwrap_or_else(|| {
             let error = self.plain_mismatch(id, &actual, &expected, because);
-            self.explain_mismatch(error, id, &actual, &expected)
+            match hint_for_argument(because) {
+                Some(hint) => error.with_hint(hint),
+                None => self.explain_mismatch(error, id, &actual, &expected),
+            }
         });
         let wanted = self.show(&expected);
         let reason = match because {
@@ -161,6 +164,23 @@ impl<'db> Checker<'db> {
             (Ty::Range, Ty::List(_)) => {
                 error.with_hint(say::range_to_list()).with_fix(self.append(id, ".lista()"))
             }
+            (Ty::Text, Ty::Record(it)) if it.decl.name(self.db) == "Execucao" => {
+                error.with_hint(say::compare_the_output())
+            }
+            (Ty::List(_), Ty::Map(_)) => error.with_hint(say::write_it_like("[:]")),
+            (Ty::Tuple(_), _)
+                if matches!(kind, ExprKind::Local(_)) && actual.parts()[0] == *expected =>
+            {
+                error.with_hint(say::take_the_pair_apart())
+            }
+            (Ty::List(_), Ty::Set(_)) => error.with_hint(say::write_it_like("conjunto([…])")),
+            (Ty::Function(given), Ty::Function(wanted)) if given.len() > wanted.len() => {
+                error.with_hint(say::wrap_in_closure())
+            }
+            (Ty::Function(_), Ty::Function(_)) => error,
+            (_, Ty::Function(_)) if matches!(kind, ExprKind::Call(_)) => {
+                error.with_hint(say::pass_it_uncalled())
+            }
             (Ty::Unit, _) if matches!(kind, ExprKind::Call(_)) => {
                 error.with_hint(say::call_gives_nothing())
             }
@@ -193,5 +213,15 @@ impl<'db> Checker<'db> {
             ],
         };
         Fix::suggested(say::add(postfix), edits)
+    }
+}
+
+/// The usual misreadings of the library's most used functions.
+fn hint_for_argument(because: Because<'_>) -> Option<Message> {
+    let Because::Argument { callee, param } = because else { return None };
+    match (callee, param) {
+        ("imprimir" | "imprimir_erro", "fim") => Some(say::print_with_interpolation()),
+        ("assert", "mensagem") => Some(say::write_it_like("assert_eq(recebido, esperado)")),
+        _ => None,
     }
 }

@@ -149,6 +149,7 @@ impl<'db> Checker<'db> {
         );
         let is_equality = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
         let error = match (op, &left_ty, &right_ty) {
+            (_, Ty::Unit, _) | (_, _, Ty::Unit) => error.with_hint(say::call_gives_nothing()),
             (BinaryOp::BitXor, Ty::Real, _) => error.with_hint(say::use_power()),
             (_, Ty::Int, Ty::Real) if !is_bitwise => self.as_mixed_numbers(error, left),
             (_, Ty::Real, Ty::Int) if !is_bitwise => self.as_mixed_numbers(error, right),

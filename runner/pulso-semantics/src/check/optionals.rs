@@ -143,7 +143,22 @@ impl<'db> Checker<'db> {
             let fix = Fix::suggested(say::replace_with(&binding), [Edit::replace(test, &binding)]);
             error = error.with_hint(say::null_test_does_not_narrow(&binding)).with_fix(fix);
         }
+        if let ExprKind::Local(local) = self.expr(id).kind
+            && error.fixes.is_empty()
+            && self.was_compared_with_null(local)
+        {
+            error = error.with_hint(say::rebind_without_null(&self.locals.get(local).name));
+        }
         error.with_fix(self.append(id, "!"))
+    }
+
+    fn was_compared_with_null(&self, local: LocalId) -> bool {
+        // Such a test stands a few lines above, so the search is short.
+        self.exprs.iter().rev().take(200).any(|expr| {
+            matches!(expr.kind, ExprKind::Binary { op: BinaryOp::Equal, left, right }
+                if self.expr(left).kind == ExprKind::Local(local)
+                    && self.expr(right).kind == ExprKind::Literal(Literal::Null))
+        })
     }
 
     /// Runs `check` on the code that `condition` guards.

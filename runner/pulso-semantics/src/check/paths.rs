@@ -8,8 +8,7 @@ use super::declaration::is_annotated;
 use super::{Checker, Expect, global_type};
 use crate::body::{ExprId, ExprKind};
 use crate::library::library_name;
-use crate::suggestions::{VALUE_HABITS, did_you_mean, offer_import, translate_or_suggest};
-use crate::{Decl, DeclKind, File, Instance, Target, Ty, methods, signature};
+use crate::{Decl, DeclKind, File, Instance, Target, Ty, signature};
 
 /// What a name, or a name after a dot, stands for.
 pub(super) enum Meaning<'db> {
@@ -92,7 +91,7 @@ impl<'db> Checker<'db> {
                 return self.target(target, name);
             }
         }
-        let error = self.unknown_name(name);
+        let error = self.unknown_name(name, position);
         Meaning::Value(self.fail(error))
     }
 
@@ -216,52 +215,5 @@ impl<'db> Checker<'db> {
             _ => "(…)".to_owned(),
         };
         say::build_it_like(example)
-    }
-
-    fn unknown_name(&self, name: ast::Name<'db>) -> Diagnostic {
-        let (db, text) = (self.db, name.text());
-        let error = Diagnostic::error(&code::UNKNOWN_NAME, name.range(), say::unknown_name(&text));
-        if self.is_member_of_receiver(&text) {
-            let meant = format!("isto.{text}");
-            return did_you_mean(error, name.range(), &meant)
-                .with_hint(say::reach_through_this(meant));
-        }
-        if let Some(owner) = name.is_capitalized().then(|| self.enum_with_variant(&text)).flatten()
-        {
-            return did_you_mean(error, name.range(), &format!("{owner}.{text}"));
-        }
-        if crate::LIBRARY_MODULES.contains(&&*text) {
-            return offer_import(error, &text);
-        }
-        if matches!(&*text, "len" | "tamanho") {
-            return error.with_hint(say::size_is_a_method());
-        }
-        let in_groups = self.names.group_bindings.iter().map(|binding| binding.name(db).as_str());
-        let mut candidates: Vec<&str> = self.locals.names().chain(in_groups).collect();
-        candidates.extend(self.names.visible_names());
-        candidates.extend(["verdadeiro", "falso", "nulo", "retorne", "pare", "continue"]);
-        translate_or_suggest(error, name, VALUE_HABITS, &candidates)
-    }
-
-    fn is_member_of_receiver(&self, name: &str) -> bool {
-        let Some(receiver) = self.locals.named("isto").next() else { return false };
-        let ty = &self.locals.get(receiver).ty;
-        self.field_names(ty).contains(&name)
-            || methods(self.db, ty).is_some_and(|all| all.get(name).is_some())
-    }
-
-    /// The name, in this file, of an enum that has a variant called `variant`.
-    fn enum_with_variant(&self, variant: &str) -> Option<&'db str> {
-        let has_it = |name: &&str| match self.names.lookup(name).map(|found| found.target) {
-            Some(Target::Decl(decl)) if decl.kind(self.db) == DeclKind::Enum => {
-                signature(self.db, decl).variants.iter().any(|it| it.name == variant)
-            }
-            _ => false,
-        };
-        self.names
-            .visible_names()
-            .filter(|name| name.starts_with(char::is_uppercase))
-            .filter(has_it)
-            .min()
     }
 }

@@ -401,7 +401,14 @@ impl<'db> Checker<'db> {
             say::pattern_mismatch(self.show(shape), self.show(ty)),
         );
         let is_optional = matches!(self.types.shallow(ty), Ty::Optional(_));
-        self.names.report(error.with_hint(is_optional.then(say::unwrap_it)));
+        let hint = match shape {
+            _ if is_optional => Some(say::unwrap_it()),
+            Ty::Tuple(pair) if pair.len() == 2 && !matches!(ty, Ty::Tuple(_)) => {
+                Some(say::enumerate_for_indexes())
+            }
+            _ => None,
+        };
+        self.names.report(error.with_hint(hint));
     }
 }
 
