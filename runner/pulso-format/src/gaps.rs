@@ -66,11 +66,13 @@ impl<'a> Gap<'a> {
             self.write_comments(separator, document);
             keep_line_ends(separator, self.line_ends, document);
         } else {
-            let before = if separator == Separator::Nothing { Separator::Space } else { separator };
-            write_separator(before, 0, document);
+            write_separator(separator, 0, document);
+            if separator == Separator::Nothing {
+                document.comment_space();
+            }
             for comment in self.comments.drain(..) {
                 document.comment(comment.text);
-                document.space();
+                document.comment_space();
             }
         }
         self.line_ends = 0;
@@ -102,7 +104,7 @@ impl<'a> Gap<'a> {
 
 fn keep_line_ends(separator: Separator, count: usize, document: &mut Document<'_>) {
     match separator {
-        _ if count == 0 => document.space(),
+        _ if count == 0 => document.comment_space(),
         Separator::Nothing | Separator::Space | Separator::Continuation => document.continuation(),
         _ => write_separator(Separator::Paragraph, count, document),
     }

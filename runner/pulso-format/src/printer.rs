@@ -10,6 +10,10 @@ const INDENT: &str = "  ";
 #[derive(Clone, Copy)]
 enum Op<'a> {
     Text(&'a str),
+    /// Text that takes no room, so that a comment never makes code break.
+    Comment(&'a str),
+    /// The space beside a comment.
+    CommentSpace,
     /// Nothing at the start or the end of a line.
     Space,
     /// A line end if the innermost group breaks, and else this text.
@@ -77,16 +81,19 @@ impl<'a> Document<'a> {
 
     /// Line ends inside `text` are kept, with no indentation added.
     pub fn text(&mut self, text: &'a str) {
-        self.measured(text, width(crate::lines(text).next().unwrap_or_default()));
+        self.measured(Op::Text(text), text, width(crate::lines(text).next().unwrap_or_default()));
     }
 
-    /// A comment never makes code break.
     pub fn comment(&mut self, text: &'a str) {
-        self.measured(text, 0);
+        self.measured(Op::Comment(text), text, 0);
     }
 
-    fn measured(&mut self, text: &'a str, width: usize) {
-        self.push(Op::Text(text), width);
+    pub fn comment_space(&mut self) {
+        self.push(Op::CommentSpace, 0);
+    }
+
+    fn measured(&mut self, op: Op<'a>, text: &str, width: usize) {
+        self.push(op, width);
         if text.contains(['\n', '\r']) {
             self.stops.push(self.here);
             self.here.breaks += 1;
@@ -168,6 +175,10 @@ impl<'a> Document<'a> {
             let is_broken = broken.last().copied().unwrap_or(true);
             match op {
                 Op::Text(text) => output.write(text),
+                Op::Comment(text) => output.comment(text),
+                Op::CommentSpace if output.pending == Pending::Nothing => {
+                    output.pending = Pending::CommentSpace
+                }
                 Op::Space => output.space(),
                 Op::Line(_) if is_broken => output.end_line(1, 0),
                 Op::Line(" ") => output.space(),
@@ -189,7 +200,7 @@ impl<'a> Document<'a> {
                 Op::Close => _ = broken.pop(),
                 Op::Indent if is_broken => output.level += 1,
                 Op::Dedent if is_broken => output.level -= 1,
-                Op::TrailingComma | Op::Indent | Op::Dedent => {}
+                Op::CommentSpace | Op::TrailingComma | Op::Indent | Op::Dedent => {}
             }
         }
         if output.pending != Pending::Start {
@@ -204,6 +215,7 @@ enum Pending {
     Start,
     Nothing,
     Space,
+    CommentSpace,
     Lines { count: usize, extra_level: usize },
 }
 
@@ -218,14 +230,14 @@ struct Output<'o> {
 impl Output<'_> {
     fn column(&self) -> usize {
         match self.pending {
-            Pending::Start | Pending::Nothing => self.column,
+            Pending::Start | Pending::Nothing | Pending::CommentSpace => self.column,
             Pending::Space => self.column + 1,
             Pending::Lines { extra_level, .. } => (self.level + extra_level) * INDENT.len(),
         }
     }
 
     fn space(&mut self) {
-        if self.pending == Pending::Nothing {
+        if matches!(self.pending, Pending::Nothing | Pending::CommentSpace) {
             self.pending = Pending::Space;
         }
     }
@@ -234,9 +246,15 @@ impl Output<'_> {
         let count = match self.pending {
             Pending::Start => return,
             Pending::Lines { count, .. } => count,
-            Pending::Nothing | Pending::Space => 0,
+            Pending::Nothing | Pending::Space | Pending::CommentSpace => 0,
         };
         self.pending = Pending::Lines { count: count + usize::from(more), extra_level };
+    }
+
+    fn comment(&mut self, text: &str) {
+        let column = self.column();
+        self.write(text);
+        self.column = column;
     }
 
     fn write(&mut self, text: &str) {
@@ -246,7 +264,7 @@ impl Output<'_> {
         self.column = self.column();
         match std::mem::replace(&mut self.pending, Pending::Nothing) {
             Pending::Start | Pending::Nothing => {}
-            Pending::Space => self.text.push(' '),
+            Pending::Space | Pending::CommentSpace => self.text.push(' '),
             Pending::Lines { count, extra_level } => {
                 self.text.extend(std::iter::repeat_n(self.line_end, count));
                 self.text.extend(std::iter::repeat_n(INDENT, self.level + extra_level));
