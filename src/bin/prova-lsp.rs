@@ -14,6 +14,8 @@ fn main() -> std::io::Result<ExitCode> {
     // Editors add options of their own, such as `--clientProcessId`, after the first.
     match std::env::args_os().nth(1).unwrap_or("--stdio".into()).to_str() {
         Some("--stdio") => return prova_server::serve_stdio(),
+        Some("--dap") => return prova_dap::supervise(),
+        Some(prova_dap::WORKER_ARGUMENT) => return prova_dap::serve(),
         Some("--version" | "-V") => println!("prova-lsp {}", env!("CARGO_PKG_VERSION")),
         Some("--help" | "-h") => println!("{}", editor::usage().get(lang())),
         _ => {

@@ -4,6 +4,7 @@ mod catalog;
 mod client;
 mod diagnostics;
 mod incremental;
+mod inline_values;
 mod lenses;
 mod lifecycle;
 mod live;

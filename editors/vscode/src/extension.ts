@@ -5,6 +5,7 @@ import {
   DidChangeConfigurationNotification,
   type LanguageClient,
 } from "vscode-languageclient/node";
+import { registerDebugging } from "./debug";
 import { Explorer } from "./explorer";
 import { type CommandHandlers, createClient, findServer } from "./server";
 
@@ -22,6 +23,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   };
   context.subscriptions.push(
     explorer,
+    registerDebugging(context, client, explorer, commands),
     vscode.commands.registerCommand("prova.restartServer", restart),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("prova.serverPath")) await restart();

@@ -13,7 +13,7 @@ pub trait Host {
 
 /// Each is answered with [`Reply::Done`], unless it names another reply. Inside `rodar`, the VM
 /// itself serves output, input and arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Request<'a> {
     /// The host applies the limit on output.
     Write {
@@ -136,7 +136,7 @@ pub enum Request<'a> {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stream {
     Stdout,
     Stderr,

@@ -10,6 +10,14 @@ pub enum Lang {
     English,
 }
 
+impl Lang {
+    /// What an editor with a locale such as `pt-BR` or `de` gets.
+    pub fn of_locale(locale: &str) -> Self {
+        let language = locale.split(['-', '_']).next().unwrap_or_default();
+        if language.eq_ignore_ascii_case("pt") { Self::Portuguese } else { Self::English }
+    }
+}
+
 /// A finished sentence. It is no `Display` on purpose: whoever shows it must pick a language.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Message {

@@ -28,6 +28,6 @@ pub fn nearest<'a>(
         .filter(|&candidate| candidate != written && candidate.len() <= LONGEST)
         .map(|candidate| (strsim::osa_distance(&folded, &fold(candidate)), candidate))
         .filter(|&(distance, _)| distance <= allowed)
-        .min()
+        .min_by_key(|&(distance, it)| (distance, strsim::osa_distance(written, it), it))
         .map(|(_, candidate)| candidate)
 }

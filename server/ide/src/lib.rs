@@ -9,6 +9,7 @@ pub mod actions;
 pub mod catalog;
 pub mod diagnostics;
 pub mod hover;
+pub mod inline_values;
 pub mod lenses;
 pub mod live;
 pub mod runs;

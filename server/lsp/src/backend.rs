@@ -48,6 +48,7 @@ fn capabilities(client: &Client) -> ServerCapabilities {
             ..Default::default()
         }),
         hover_provider: Some(true.into()),
+        inline_value_provider: Some(OneOf::Left(true)),
         workspace: Some(WorkspaceServerCapabilities {
             workspace_folders: Some(WorkspaceFoldersServerCapabilities {
                 supported: Some(true),
@@ -134,6 +135,10 @@ impl LanguageServer for Backend {
         params: DocumentDiagnosticParams,
     ) -> Result<DocumentDiagnosticReportResult> {
         handlers::diagnostic::handle(&self.0, params).await
+    }
+
+    async fn inline_value(&self, params: InlineValueParams) -> Result<Option<Vec<InlineValue>>> {
+        handlers::inline_value::handle(&self.0, params).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {

@@ -15,10 +15,7 @@ pub struct Client {
 impl Client {
     /// `params` are those of `initialize`.
     pub fn new(params: &Value) -> Self {
-        let lang = match params["locale"].as_str().map(str::to_lowercase) {
-            Some(locale) if locale.split(['-', '_']).next() != Some("pt") => Lang::English,
-            _ => Lang::Portuguese,
-        };
+        let lang = params["locale"].as_str().map(Lang::of_locale).unwrap_or_default();
         let capabilities = params["capabilities"].clone();
         let mut client = Self { capabilities, columns: Columns::Utf16, lang };
         if client.lists("/general/positionEncodings", "utf-8") {

@@ -5,6 +5,7 @@ pub mod code_lens;
 pub mod commands;
 pub mod diagnostic;
 pub mod hover;
+pub mod inline_value;
 pub mod list_tests;
 pub mod report_events;
 pub mod run_program;

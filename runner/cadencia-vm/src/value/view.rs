@@ -76,6 +76,11 @@ impl<'a> View<'a> {
         Space { words: self.words, layouts: &self.image.types.layouts }
     }
 
+    /// The image whose table has its type.
+    pub fn image(&self) -> &'a Image {
+        self.image
+    }
+
     pub fn type_id(&self) -> TypeId {
         self.ty
     }
