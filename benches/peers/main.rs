@@ -8,6 +8,7 @@
 //! The peers are looked for in `PATH` and in `.tools/`, and installed there if they are missing.
 
 mod measure;
+mod programs;
 mod suites;
 mod tools;
 
@@ -19,6 +20,7 @@ fn main() -> Result {
     let filters = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     let bench = Bench { filters, work: tempfile::tempdir()? };
     suites::run(&bench)?;
+    programs::run(&bench)?;
     Ok(())
 }
 

@@ -17,6 +17,14 @@ pub fn bun() -> Result<Command> {
     })
 }
 
+pub fn lua() -> Result<Command> {
+    find_or_install("lua5.4", "bin/lua", |folder| {
+        let mut micromamba = Command::new("micromamba");
+        micromamba.args(["create", "-qy", "-c", "conda-forge", "lua=5.4", "-p"]).arg(folder);
+        micromamba
+    })
+}
+
 /// The program `name` from `PATH`, or else the one at `program` in `.tools/NAME`, which `install`
 /// is asked to fill.
 pub fn find_or_install(

@@ -53,7 +53,7 @@ impl Heap {
     pub fn schedule(&mut self, root_words: usize) {
         let live = self.words.len();
         let work = live + root_words;
-        let generous = if work < 2 << 20 { 3 * work } else { work }.max(NURSERY);
+        let generous = (3 * work).clamp(NURSERY, 8 * NURSERY).max(work);
         // Near the limit, look more often, but not so often that collecting is all that happens.
         let allowed = self.limit.saturating_sub(live).max(work / 8);
         // Under stress a large heap is spared a little, or deep data would take quadratic time.
@@ -92,7 +92,8 @@ impl Heap {
         if count > self.limit || needed > ceiling {
             return Err(Fault::memory());
         }
-        let wanted = (needed + needed / 2).clamp(256.min(ceiling), ceiling);
+        // Growing copies, whereas room that is never touched costs nothing.
+        let wanted = needed.saturating_mul(4).clamp(256.min(ceiling), ceiling);
         let grown = self.words.try_reserve_exact(wanted - self.words.len());
         Ok(grown.or_else(|_| self.words.try_reserve_exact(count))?)
     }

@@ -11,6 +11,7 @@ mod fault;
 mod heap;
 mod host;
 mod natives;
+mod optimise;
 mod range;
 mod value;
 mod vm;

@@ -38,6 +38,7 @@ impl Image {
                 Operand::Text(index) => format!("{:?}", self.texts[*index as usize]),
                 Operand::Tally(number) => number.to_string(),
                 Operand::Small(number) => number.to_string(),
+                Operand::Short(number) => number.to_string(),
                 Operand::Long(number) => number.to_string(),
                 Operand::Float(bits) => format!("{:?}", f64::from_bits(*bits)),
                 Operand::Word(word) => self.bare(*word),

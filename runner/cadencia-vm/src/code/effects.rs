@@ -155,14 +155,16 @@ impl<'a> Body<'a> {
         let state = Run::of(&[Kind::Int; 2]);
         match op {
             Op::Clear { count, .. } => one(Run::untyped(count)),
-            Op::Move { .. } => [Run::untyped(1); 2],
+            Op::Move { .. } | Op::MoveTwo { .. } => [Run::untyped(1); 2],
             Op::RangeSteps { .. } => [Run::of(&[Kind::Int; RANGE_WIDTH]); 2],
             Op::Iterate { .. } => one(state),
             Op::NextItem { item, .. } | Op::NextWord { item, .. } => [value(item), state],
             Op::NextEntry { ty, .. } => [Run::of(&entry(ty).kinds[1..]), state],
             Op::NextChar { .. } => [single(Kind::Ref), state],
             Op::Call { function, .. } | Op::Enter { function, .. } => {
-                call(self.image.function(FunctionId(function)).signature)
+                let callee = self.image.function(FunctionId(function));
+                let [result, args] = call(callee.signature);
+                [result, Run { tail: &[Kind::Ref], times: callee.has_captures.into(), ..args }]
             }
             Op::CallClosure { signature, .. } | Op::CallNative { signature, .. } => {
                 call(TypeId(signature))
@@ -179,11 +181,14 @@ impl<'a> Body<'a> {
             Op::New { variant, ty, .. } => one(Run::of(&types.content(TypeId(ty), variant).kinds)),
             Op::Allocate { layout, .. } => one(Run::of(&types.layouts[layout as usize].kinds)),
             Op::GetField { kind, .. } => one(single(kind)),
+            Op::GetTwoFields { kind, kind2, .. } => [single(kind), single(kind2)],
             Op::NewList { count, item, .. } => one(Run::repeated(kinds(item), count)),
             Op::GetItem { item, .. }
             | Op::SetItem { item, .. }
             | Op::Push { item, .. }
             | Op::GetWord { item, .. }
+            | Op::GetFieldWord { item, .. }
+            | Op::GetWordNear { item, .. }
             | Op::SetWord { item, .. }
             | Op::PushWord { item, .. } => one(value(item)),
             Op::GetEntry { ty, .. } => [Run::of(mapped(ty)), key(ty)],

@@ -65,6 +65,32 @@ impl Graph {
         Self { blocks }
     }
 
+    /// Solves a forward problem, and gives the state at the start of each block that is reached.
+    /// `meet` says whether it changed a state. `through` passes a block's state to its successors.
+    pub fn solve<S: Clone>(
+        &self,
+        entry: S,
+        meet: impl Fn(&mut S, &S) -> bool,
+        through: impl Fn(&Block, S, &mut dyn FnMut(usize, &S)),
+    ) -> Vec<Option<S>> {
+        let mut states = vec![None; self.blocks.len()];
+        let mut stale = vec![false; self.blocks.len()];
+        (states[0], stale[0]) = (Some(entry), true);
+        while let Some(first) = stale.iter().position(|stale| *stale) {
+            for (index, block) in self.blocks.iter().enumerate().skip(first) {
+                let is_stale = std::mem::take(&mut stale[index]);
+                let Some(state) = states[index].as_ref().filter(|_| is_stale).cloned() else {
+                    continue;
+                };
+                through(block, state, &mut |to, state| match &mut states[to] {
+                    Some(known) => stale[to] |= meet(known, state),
+                    unknown => (*unknown, stale[to]) = (Some(state.clone()), true),
+                });
+            }
+        }
+        states
+    }
+
     pub fn block_of(&self, label: usize) -> usize {
         self.blocks.partition_point(|block| block.labels.end <= label)
     }
@@ -112,9 +138,17 @@ impl Kinds {
 
     pub fn step(&mut self, body: &Body<'_>, op: Op) {
         self.destroy(op);
-        let Op::Move { dst, src } = op else {
-            return body.writes(op, |slot, kind| self.put(slot, kind));
-        };
+        match op {
+            Op::Move { dst, src } => self.copy(dst, src),
+            Op::MoveTwo { dst, src, dst2, src2 } => {
+                self.copy(dst, src);
+                self.copy(dst2, src2);
+            }
+            _ => body.writes(op, |slot, kind| self.put(slot, kind)),
+        }
+    }
+
+    fn copy(&mut self, dst: Slot, src: Slot) {
         for kind in ALL_KINDS {
             self.0.set(Self::bit(dst.into(), kind), self.allows(src.into(), Some(kind)));
         }
@@ -122,22 +156,10 @@ impl Kinds {
 
     /// The kinds at the start of each block that can be reached.
     pub fn of_blocks(body: &Body<'_>, graph: &Graph) -> Vec<Option<Self>> {
-        let mut states = vec![None; graph.blocks.len()];
-        let mut stale = vec![false; graph.blocks.len()];
-        (states[0], stale[0]) = (Some(Self::at_entry(body)), true);
-        while let Some(first) = stale.iter().position(|stale| *stale) {
-            for (index, block) in graph.blocks.iter().enumerate().skip(first) {
-                if !std::mem::take(&mut stale[index]) {
-                    continue;
-                }
-                let Some(kinds) = states[index].clone() else { continue };
-                kinds.flow_through(body, block, |to, kinds| match &mut states[to] {
-                    Some(known) => stale[to] |= known.0.intersect(&kinds.0),
-                    unknown => (*unknown, stale[to]) = (Some(kinds.clone()), true),
-                });
-            }
-        }
-        states
+        let meet = |known: &mut Self, other: &Self| known.0.intersect(&other.0);
+        graph.solve(Self::at_entry(body), meet, |block, kinds, reach| {
+            kinds.flow_through(body, block, reach)
+        })
     }
 
     fn flow_through(mut self, body: &Body<'_>, block: &Block, mut reach: impl FnMut(usize, &Self)) {

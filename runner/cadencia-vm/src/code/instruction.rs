@@ -72,6 +72,7 @@ roles! {
     #[expect(dead_code, reason = "only the interpreter reads it")]
     Index: u32,
     Small: u16,
+    Short: i16,
     Long: i64,
     /// The bits of a real.
     Float: u64,
@@ -188,7 +189,7 @@ instructions! {
 
     // Loops. Each stands at the bottom of its loop and jumps back for another turn.
 
-    /// Adds one to `counter`, which must be below `end`, and jumps if it still is.
+    /// Adds one to `counter`, and jumps if it is below `end`.
     LoopBelow { counter: Counter, end: Int, target: Target }
     /// Unless `counter` is `last`, adds `step` to it and jumps.
     LoopUntil { counter: Counter, last: Int, step: Int, target: Target }
@@ -299,6 +300,39 @@ instructions! {
     Redirect { function: Function }
     /// Where a call that the VM itself made returns to.
     Leave {}
+
+    // Then those that the optimiser makes, each of which does what two or three others would.
+
+    MoveTwo { dst: To, src: Any, dst2: To, src2: Any }
+    ShlImm { dst: ToInt, a: Int, count: Small }
+    ShrImm { dst: ToInt, a: Int, count: Small }
+    /// Division by two to the power of `count`.
+    DivPower { dst: ToInt, a: Int, count: Small }
+    RemPower { dst: ToInt, a: Int, count: Small }
+    AddRealImm { dst: ToReal, a: Real, b: Float }
+    MulRealImm { dst: ToReal, a: Real, b: Float }
+    /// `a + b * c`, rounded after each operation.
+    AddProduct { dst: ToReal, a: Real, b: Real, c: Real }
+    SubProduct { dst: ToReal, a: Real, b: Real, c: Real }
+    AddRealField { dst: ToReal, a: Real, object: Ref, offset: Small }
+    SubRealField { dst: ToReal, a: Real, object: Ref, offset: Small }
+    MulRealField { dst: ToReal, a: Real, object: Ref, offset: Small }
+    AddToField { object: Ref, offset: Small, src: Int }
+    AddImmToField { object: Ref, offset: Small, b: Long }
+    AddRealToField { object: Ref, offset: Small, src: Real }
+    SubRealFromField { object: Ref, offset: Small, src: Real }
+    GetTwoFields { dst: To, dst2: To, object: Ref, offset: Small, offset2: Small, kind: Holds, kind2: Holds }
+    /// The size of the collection in a field.
+    FieldLength { dst: ToInt, object: Ref, offset: Small }
+    /// An item of the list in a field.
+    GetFieldWord { dst: To, object: Ref, offset: Small, index: Int, item: Type }
+    /// `list[index + by]`.
+    GetWordNear { dst: To, list: Ref, index: Int, by: Short, item: Type }
+    JumpEqBare { a: Ref, word: Word, target: Target }
+    JumpNeBare { a: Ref, word: Word, target: Target }
+    /// Taken if `index` is less than the collection's size.
+    JumpWithin { index: Int, of: Ref, target: Target }
+    JumpBeyond { index: Int, of: Ref, target: Target }
 }
 
 const _: () = assert!(size_of::<Op>() == 16);

@@ -125,11 +125,13 @@ impl Linker {
     /// All that was declared must be defined by now. `optimise` allows inlining and the like,
     /// which a debug image cannot have.
     pub fn finish(mut self, optimise: bool) -> Image {
-        let _ = optimise;
         self.image.types.lay_out();
         self.place_globals();
         self.replaceable.sort_unstable();
         self.replaceable.dedup();
+        if optimise {
+            crate::optimise::optimise(&mut self.image, &self.replaceable);
+        }
         for function in std::mem::take(&mut self.replaceable) {
             self.add_redirect(function);
         }
@@ -188,7 +190,7 @@ impl Linker {
 }
 
 /// Adds to a table, and says where.
-pub(super) fn append<T>(table: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Range<u32> {
+pub(crate) fn append<T>(table: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Range<u32> {
     let start = table.len() as u32;
     table.extend(items);
     start..table.len() as u32

@@ -27,34 +27,35 @@ fn mix(hash: u64, word: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-impl Space<'_> {
-    /// Never zero.
-    #[inline(always)]
-    pub fn hash(self, cells: &[Cell], key: &[u64]) -> u64 {
-        let mut hash = SEED;
-        for (cell, word) in cells.iter().zip(key) {
-            hash = match cell {
-                Cell::Int => mix(hash, *word),
-                Cell::Ref if !word::is_object(*word) => mix(hash, *word),
-                _ => return self.hash_deeply(cells, key) | 1,
-            };
-        }
-        hash | 1
-    }
+/// Of a key whose words are all integers or bare references. No key's hash is zero.
+#[inline(always)]
+pub fn of_words(key: &[u64]) -> u64 {
+    key.iter().copied().fold(SEED, mix) | 1
+}
 
-    #[inline(never)]
-    fn hash_deeply(self, cells: &[Cell], key: &[u64]) -> u64 {
-        if let ([Cell::Ref], &[text]) = (cells, key)
-            && matches!(self.kind_of(text), Object::Text | Object::Slice)
-        {
-            return mix(SEED, hash_text(self.words, text));
+/// Of a key that is a text object.
+#[inline]
+pub fn of_text(words: &[u64], text: u64) -> u64 {
+    mix(SEED, hash_text(words, text)) | 1
+}
+
+impl Space<'_> {
+    pub fn hash(self, cells: &[Cell], key: &[u64]) -> u64 {
+        let is_plain = |(cell, word): (&Cell, &u64)| {
+            *cell == Cell::Int || *cell == Cell::Ref && !word::is_object(*word)
+        };
+        if cells.iter().zip(key).all(is_plain) {
+            return of_words(key);
+        }
+        if cells == [Cell::Ref] && self.kind_of(key[0]).is_text() {
+            return of_text(self.words, key[0]);
         }
         let hash = |max_depth| {
             let mut hashing =
                 Hashing { space: self, known: FxHashMap::default(), work: 0, max_depth };
             hashing.run(Level::new(word::NULL, SEED, cells, key))
         };
-        hash(usize::MAX).or_else(|| hash(CYCLIC_DEPTH)).unwrap_or(SEED)
+        hash(usize::MAX).or_else(|| hash(CYCLIC_DEPTH)).unwrap_or(SEED) | 1
     }
 }
 

@@ -8,8 +8,8 @@
 use super::compare::same;
 use super::list::LEN;
 use super::word::{self, Object};
-use super::{Heap, Space, copy_run, words_at};
-use crate::code::layout::{Layout, LayoutId};
+use super::{Heap, Space, copy_run, hash, text, words_at};
+use crate::code::layout::{Cell, Layout, LayoutId};
 use crate::fault::Fault;
 
 pub const ENTRIES: usize = 2;
@@ -39,7 +39,8 @@ struct Table {
 impl Table {
     #[inline(always)]
     fn of(words: &[u64], map: u64, stride: usize) -> Option<Self> {
-        let [_, _, entries, capacity] = words_at(words, map).map(|word| word as usize);
+        let [_, _, entries, capacity] = *words_at(words, map);
+        let (entries, capacity) = (entries as usize, capacity as usize);
         let mask = (2 * capacity).checked_sub(1)?;
         Some(Self { entries, index: entries + capacity * stride, mask })
     }
@@ -116,20 +117,70 @@ impl Search {
 }
 
 impl<'a> Space<'a> {
-    /// Looks for a key, which is the start of `key` and may belong to another heap.
+    /// The value of the key at the start of `key`.
+    #[inline(never)]
+    pub fn value(self, map: u64, key: &[u64]) -> Option<&'a [u64]> {
+        let layout = self.layout_of(map);
+        let entry = self.search(map, layout, key).entry()?;
+        Some(&self.words[entry + 1 + layout.key_width..entry + layout.width()])
+    }
+
+    /// Looks for the key at the start of `key`. The usual kinds of key have a loop each.
     #[inline(always)]
-    pub fn search(self, map: u64, layout: &Layout, key_space: Space<'_>, key: &[u64]) -> Search {
+    pub fn search(self, map: u64, layout: &Layout, key: &[u64]) -> Search {
+        let words = self.words;
+        let is_plain = |at: usize| match layout.cells[at + 1] {
+            Cell::Int => true,
+            cell => cell == Cell::Ref && !word::is_object(key[at]),
+        };
+        match layout.key_width {
+            1 if is_plain(0) => {
+                let key = key[0];
+                self.find(map, layout, hash::of_words(&[key]), |entry| words[entry + 1] == key)
+            }
+            2 if is_plain(0) && is_plain(1) => {
+                let key = [key[0], key[1]];
+                self.find(map, layout, hash::of_words(&key), |entry| {
+                    words[entry + 1..entry + 3] == key
+                })
+            }
+            1 if layout.cells[1] == Cell::Ref && self.kind_of(key[0]).is_text() => {
+                let hash = hash::of_text(words, key[0]);
+                self.find(map, layout, hash, |entry| text::equal(words, words[entry + 1], key[0]))
+            }
+            _ => self.search_from(map, layout, self, key),
+        }
+    }
+
+    /// Looks for any key, which may belong to another heap.
+    #[inline(never)]
+    pub fn search_from(
+        self,
+        map: u64,
+        layout: &Layout,
+        key_space: Space<'_>,
+        key: &[u64],
+    ) -> Search {
         let (key, cells) = (&key[..layout.key_width], &layout.cells[1..=layout.key_width]);
-        let hash = key_space.hash(cells, key);
         let is_local = std::ptr::eq(self.words, key_space.words);
-        let found = Table::of(self.words, map, layout.width()).and_then(|table| {
-            table.probe(self.words, hash, |entry| {
-                let stored = &self.words[entry + 1..][..key.len()];
-                is_local && stored.iter().zip(key).all(|(a, b)| a == b)
-                    || same(cells, (self, stored), (key_space, key))
-            })
-        });
-        Search { hash, found }
+        self.find(map, layout, key_space.hash(cells, key), |entry| {
+            let stored = &self.words[entry + 1..][..key.len()];
+            is_local && stored.iter().eq(key) || same(cells, (self, stored), (key_space, key))
+        })
+    }
+
+    #[inline(always)]
+    fn find(
+        self,
+        map: u64,
+        layout: &Layout,
+        hash: u64,
+        matches: impl FnMut(usize) -> bool,
+    ) -> Search {
+        let Some(table) = Table::of(self.words, map, layout.width()) else {
+            return Search { hash, found: None };
+        };
+        Search { hash, found: table.probe(self.words, hash, matches) }
     }
 
     /// Offers each entry that has exactly this hash, until one is accepted.
@@ -145,8 +196,8 @@ impl<'a> Space<'a> {
     #[inline]
     pub fn entry_words(self, map: u64) -> &'a [u64] {
         let header: [u64; SIZE] = *words_at(self.words, map);
-        let [entries, first, used] = [ENTRIES, FIRST, USED].map(|field| header[field] as usize);
-        &self.words[entries + first..entries + used]
+        let at = |field: usize| (header[ENTRIES] + header[field]) as usize;
+        &self.words[at(FIRST)..at(USED)]
     }
 
     pub fn entries(self, map: u64) -> Entries<'a> {
@@ -184,7 +235,7 @@ impl Heap {
     }
 
     /// Sets the value of the key at the start of `key`, and says whether the key is new.
-    #[inline]
+    #[inline(never)]
     pub fn insert(
         &mut self,
         layouts: &[Layout],
@@ -194,7 +245,7 @@ impl Heap {
     ) -> Result<bool, Fault> {
         let space = self.space(layouts);
         let layout = &layouts[word::layout_or_size(self.words[map as usize])];
-        let search = space.search(map, layout, space, key);
+        let search = space.search(map, layout, key);
         let entry = match search.entry() {
             Some(entry) => entry,
             None => self.add_entry(map, layout, search.hash, &key[..layout.key_width])?,

@@ -127,6 +127,13 @@ pub enum Object {
     Buffer,
 }
 
+impl Object {
+    #[inline]
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Text | Self::Slice)
+    }
+}
+
 #[inline]
 pub fn header(object: Object, layout_or_size: LayoutId, variant: u16) -> u64 {
     u64::from(layout_or_size) << 32 | (object as u64) << 16 | u64::from(variant)

@@ -9,7 +9,7 @@ use super::{Call, Outcome};
 use crate::code::layout::{Cell, LayoutId};
 use crate::fault::Fault;
 use crate::heap::compare::{Mode, compare};
-use crate::heap::word::{self, Object, Word};
+use crate::heap::word::{self, Word};
 use crate::heap::{list, text};
 
 const SIGN: u64 = 1 << 63;
@@ -59,7 +59,7 @@ fn order(call: &Call<'_>, keys: u64, descending: bool) -> Result<Vec<u32>, Fault
 
     order.extend(0..len);
     let is_text = |key: &u64| match word::classify(*key) {
-        Word::Object => matches!(space.kind_of(*key), Object::Text | Object::Slice),
+        Word::Object => space.kind_of(*key).is_text(),
         other => other == Word::ShortText,
     };
     let are_texts = cells == [Cell::Ref] && words.iter().all(is_text);

@@ -29,7 +29,7 @@ impl Driver<'_> {
         if to.capacity() < machine.heap.words.len() {
             to = Vec::new();
             let len = machine.heap.words.len();
-            to.try_reserve_exact(2 * len).or_else(|_| to.try_reserve_exact(len))?;
+            to.try_reserve_exact(3 * len).or_else(|_| to.try_reserve_exact(len))?;
         }
         to.push(0);
         let mut copier = Copier::new(Doomed(&mut machine.heap.words), &image.types.layouts, to, 0);

@@ -36,7 +36,10 @@ fn window(slots: &mut [u64], base: usize) -> Option<&mut Window> {
 pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: usize) -> Exit {
     let code = &image.code[..];
     let types = &image.types;
-    let mut pc = m.pc as usize;
+    let callers = &mut m.callers[..max_depth];
+    let mut next = code[m.pc as usize..].iter();
+    // One if the loop ends at the last instruction that it fetched, rather than after it.
+    let mut rewind = 0;
     let mut fuel = m.fuel;
     let mut frame = window(slots, m.base).expect("the running frame has its window");
 
@@ -62,10 +65,20 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 frame[usize::from($slot)..]
             };
         }
+        macro_rules! field {
+            ($object:expr, $offset:expr) => {
+                m.heap.words[word!($object) as usize + 1 + usize::from($offset)]
+            };
+        }
+        macro_rules! real_field {
+            ($object:expr, $offset:expr) => {
+                f64::from_bits(field!($object, $offset))
+            };
+        }
         macro_rules! stay {
             ($exit:expr) => {{
                 std::hint::cold_path();
-                pc -= 1;
+                rewind = 1;
                 break 'run $exit;
             }};
         }
@@ -78,17 +91,18 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
             };
         }
         macro_rules! checked {
-            ($dst:expr, $a:expr, $operator:literal, $b:expr, $method:expr) => {{
+            ($dst:ident, $($operation:tt)*) => { word!($dst) = checked!(= $($operation)*) };
+            (= $a:expr, $operator:literal, $b:expr, $method:expr) => {{
                 let (a, b): (i64, i64) = ($a, $b);
                 match $method(a, b) {
-                    Some(result) => word!($dst) = result as u64,
+                    Some(result) => result as u64,
                     None => stay!(Exit::Fault(Fault::arithmetic(a, $operator, b))),
                 }
             }};
         }
         macro_rules! jump {
             ($target:expr) => {{
-                pc = $target as usize;
+                next = code[$target as usize..].iter();
                 fuel -= 1;
                 if fuel == 0 {
                     std::hint::cold_path();
@@ -120,10 +134,15 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
         macro_rules! call {
             ($dst:expr, $args:expr) => {{
                 let base = m.base + usize::from($args);
-                let (true, Some(callee)) = (m.depth < max_depth, window(slots, base)) else {
+                let (Some(caller), Some(callee)) = (callers.get_mut(m.depth), window(slots, base))
+                else {
                     stay!(Exit::Grow(base))
                 };
-                m.callers[m.depth] = Caller { resume: pc as u32, base: m.base as u32, dst: $dst };
+                *caller = Caller {
+                    resume: (code.len() - next.len()) as u32,
+                    base: m.base as u32,
+                    dst: $dst,
+                };
                 (m.depth, m.base, frame) = (m.depth + 1, base, callee);
             }};
         }
@@ -131,8 +150,8 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
         macro_rules! leave {
             () => {{
                 m.depth -= 1;
-                let caller = m.callers[m.depth];
-                (pc, m.base) = (caller.resume as usize, caller.base as usize);
+                let caller = callers[m.depth];
+                (next, m.base) = (code[caller.resume as usize..].iter(), caller.base as usize);
                 frame = window(slots, m.base).expect("a caller has its window");
                 caller.dst
             }};
@@ -146,21 +165,8 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 word!($state) as usize
             }};
         }
-        macro_rules! search {
-            ($map:expr, $key:expr) => {{
-                let space = m.heap.space(&types.layouts);
-                let layout = space.layout_of(word!($map));
-                let entry = space.search(word!($map), layout, space, &run!($key)).entry();
-                (
-                    layout,
-                    entry.map(|at| &space.words[at + 1 + layout.key_width..at + layout.width()]),
-                )
-            }};
-        }
 
-        let op = &code[pc];
-        pc += 1;
-        match *op {
+        match *next.next().expect("no function runs off its end") {
             Op::LoadInt { dst, value } => word!(dst) = value as u64,
             Op::LoadReal { dst, bits: word } | Op::LoadBare { dst, word } => word!(dst) = word,
             Op::LoadText { dst, text } => match m.texts.get(text) {
@@ -240,16 +246,15 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 jump_if!(heap::variant_of(&m.heap.words, word!(a)) != variant, target);
             }
             Op::Switch { a, .. } => {
-                pc += usize::from(heap::variant_of(&m.heap.words, word!(a)));
-                if let Op::Jump { target } = code[pc] {
+                let variant = heap::variant_of(&m.heap.words, word!(a));
+                if let Op::Jump { target } = next.as_slice()[usize::from(variant)] {
                     jump!(target);
                 }
             }
 
             Op::LoopBelow { counter, end, target } => {
-                let next = int!(counter).wrapping_add(1);
-                word!(counter) = next as u64;
-                jump_if!(next < int!(end), target);
+                checked!(counter, int!(counter), "+", 1, i64::checked_add);
+                jump_if!(int!(counter) < int!(end), target);
             }
             Op::LoopUntil { counter, last, step, target } => {
                 if word!(counter) != word!(last) {
@@ -326,7 +331,7 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 (word!(dst), word!(dst.wrapping_add(1))) = result;
             }
             Op::Return { src, count } => {
-                let (from, caller) = (m.base + usize::from(src), m.callers[m.depth - 1]);
+                let (from, caller) = (m.base + usize::from(src), callers[m.depth - 1]);
                 let to = caller.base as usize + usize::from(caller.dst);
                 slots.copy_within(from..from + usize::from(count), to);
                 leave!();
@@ -359,12 +364,8 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 let captures = &run!(captures)[..types.width(ty)];
                 make!(dst, m.heap.new_closure(function, types.value_id(ty), captures));
             }
-            Op::GetField { dst, object, offset, .. } => {
-                word!(dst) = m.heap.words[word!(object) as usize + 1 + usize::from(offset)];
-            }
-            Op::SetField { object, offset, src } => {
-                m.heap.words[word!(object) as usize + 1 + usize::from(offset)] = word!(src);
-            }
+            Op::GetField { dst, object, offset, .. } => word!(dst) = field!(object, offset),
+            Op::SetField { object, offset, src } => field!(object, offset) = word!(src),
 
             Op::NewList { dst, items, count, item } => {
                 let (item, count) = (TypeId(item), usize::from(count));
@@ -399,15 +400,22 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 allocated!();
             }
 
-            Op::GetEntry { dst, map, key, .. } => match search!(map, key) {
-                (_, Some(value)) => copy_run(&mut run!(dst), value),
-                (_, None) => stay!(Exit::Slow),
-            },
+            Op::GetEntry { dst, map, key, .. } => {
+                match m.heap.space(&types.layouts).value(word!(map), &run!(key)) {
+                    Some(value) => copy_run(&mut run!(dst), value),
+                    None => stay!(Exit::Slow),
+                }
+            }
             Op::FindEntry { dst, map, key, .. } => {
-                let (layout, value) = search!(map, key);
+                let space = m.heap.space(&types.layouts);
+                let (layout, value) =
+                    (space.layout_of(word!(map)), space.value(word!(map), &run!(key)));
                 slow::write_optional(&mut run!(dst), layout, value);
             }
-            Op::HasKey { dst, map, key, .. } => word!(dst) = search!(map, key).1.is_some().into(),
+            Op::HasKey { dst, map, key, .. } => {
+                word!(dst) =
+                    m.heap.space(&types.layouts).value(word!(map), &run!(key)).is_some().into();
+            }
             Op::SetEntry { map, key, value, .. } => {
                 attempt!(m.heap.insert(&types.layouts, word!(map), &run!(key), &run!(value)));
                 allocated!();
@@ -428,6 +436,72 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
             Op::Concat { dst, a, b } => make!(dst, m.heap.concat(&[word!(a), word!(b)])),
             Op::ConcatAll { dst, texts, count } => {
                 make!(dst, m.heap.concat(&run!(texts)[..count.into()]));
+            }
+
+            Op::MoveTwo { dst, src, dst2, src2 } => {
+                (word!(dst), word!(dst2)) = (word!(src), word!(src2))
+            }
+            Op::ShlImm { dst, a, count } => word!(dst) = word!(a).wrapping_shl(count.into()),
+            Op::ShrImm { dst, a, count } => word!(dst) = int!(a).wrapping_shr(count.into()) as u64,
+            Op::DivPower { dst, a, count } => word!(dst) = divide_by_power(int!(a), count) as u64,
+            Op::RemPower { dst, a, count } => {
+                let multiple = divide_by_power(int!(a), count).wrapping_shl(count.into());
+                word!(dst) = (int!(a) - multiple) as u64;
+            }
+            Op::AddRealImm { dst, a, b } => word!(dst) = (real!(a) + f64::from_bits(b)).to_bits(),
+            Op::MulRealImm { dst, a, b } => word!(dst) = (real!(a) * f64::from_bits(b)).to_bits(),
+            Op::AddProduct { dst, a, b, c } => {
+                word!(dst) = (real!(a) + real!(b) * real!(c)).to_bits()
+            }
+            Op::SubProduct { dst, a, b, c } => {
+                word!(dst) = (real!(a) - real!(b) * real!(c)).to_bits()
+            }
+            Op::AddRealField { dst, a, object, offset } => {
+                word!(dst) = (real!(a) + real_field!(object, offset)).to_bits()
+            }
+            Op::SubRealField { dst, a, object, offset } => {
+                word!(dst) = (real!(a) - real_field!(object, offset)).to_bits()
+            }
+            Op::MulRealField { dst, a, object, offset } => {
+                word!(dst) = (real!(a) * real_field!(object, offset)).to_bits()
+            }
+            Op::AddToField { object, offset, src } => {
+                let field = &mut field!(object, offset);
+                *field = checked!(= *field as i64, "+", int!(src), i64::checked_add);
+            }
+            Op::AddImmToField { object, offset, b } => {
+                let field = &mut field!(object, offset);
+                *field = checked!(= *field as i64, "+", b, i64::checked_add);
+            }
+            Op::AddRealToField { object, offset, src } => {
+                field!(object, offset) = (real_field!(object, offset) + real!(src)).to_bits();
+            }
+            Op::SubRealFromField { object, offset, src } => {
+                field!(object, offset) = (real_field!(object, offset) - real!(src)).to_bits();
+            }
+            Op::GetTwoFields { dst, dst2, object, offset, offset2, .. } => {
+                (word!(dst), word!(dst2)) = (field!(object, offset), field!(object, offset2));
+            }
+            Op::FieldLength { dst, object, offset } => {
+                word!(dst) = list::len(&m.heap.words, field!(object, offset)) as u64;
+            }
+            Op::GetFieldWord { dst, object, offset, index, .. } => {
+                let at =
+                    attempt!(list::item(&m.heap.words, field!(object, offset), word!(index), 1));
+                word!(dst) = m.heap.words[at];
+            }
+            Op::GetWordNear { dst, list, index, by, .. } => {
+                let index = checked!(= int!(index), "+", by.into(), i64::checked_add);
+                word!(dst) =
+                    m.heap.words[attempt!(list::item(&m.heap.words, word!(list), index, 1))];
+            }
+            Op::JumpEqBare { a, word, target } => jump_if!(word!(a) == word, target),
+            Op::JumpNeBare { a, word, target } => jump_if!(word!(a) != word, target),
+            Op::JumpWithin { index, of, target } => {
+                jump_if!(int!(index) < list::len(&m.heap.words, word!(of)) as i64, target);
+            }
+            Op::JumpBeyond { index, of, target } => {
+                jump_if!(int!(index) >= list::len(&m.heap.words, word!(of)) as i64, target);
             }
 
             Op::Count { counter } => match m.counts.words.get_mut(counter as usize) {
@@ -454,7 +528,7 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
             | Op::Leave {} => stay!(Exit::Slow),
         }
     };
-    (m.pc, m.fuel) = (pc as u32, fuel);
+    (m.pc, m.fuel) = ((code.len() - next.len() - rewind) as u32, fuel);
     exit
 }
 
@@ -462,6 +536,13 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
 #[inline(always)]
 fn remainder(a: i64, b: i64) -> Option<i64> {
     (b != 0).then(|| a.wrapping_rem(b))
+}
+
+/// Rounds towards zero, as `/` does.
+#[inline(always)]
+fn divide_by_power(a: i64, count: u16) -> i64 {
+    let bias = (a >> 63) & !(-1_i64).wrapping_shl(count.into());
+    (a + bias).wrapping_shr(count.into())
 }
 
 #[inline(always)]
