@@ -23,7 +23,8 @@ pub fn run(bench: &Bench) -> Result {
             prova.arg("run").arg(&program);
             lua.arg(program.with_extension("lua"));
             let contenders = [("prova", prova), ("lua 5.4", lua)];
-            let contenders = contenders.map(|(name, it)| Contender::process(name, it, str::to_owned));
+            let contenders =
+                contenders.map(|(name, it)| Contender::process(name, it, str::to_owned));
             speed_ups.extend(compare(&name, contenders.into())?);
         }
     }

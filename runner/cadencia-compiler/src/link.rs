@@ -57,7 +57,7 @@ pub fn link<'db>(db: &'db dyn Db, roots: &[Decl<'db>], mode: Mode) -> Program<'d
             .collect();
         let blocked = session.link_pending();
         if blocked.is_empty() {
-            let image = Arc::new(session.linker.finish(mode == Mode::Normal));
+            let image = Arc::new(session.linker.finish(mode.optimises()));
             let entries = entries.into_iter().map(|entry| entry.map(|(entry, _)| entry)).collect();
             return Program { image, entries, mode, ids: session.ids };
         }

@@ -6,3 +6,4 @@ mod generator;
 mod incremental;
 mod limits;
 mod program;
+mod running;

@@ -77,7 +77,7 @@ impl Program {
 }
 
 #[derive(Default)]
-struct Printer(String);
+pub struct Printer(pub String);
 
 impl Host for Printer {
     fn request(&mut self, request: Request, _: &Context) -> Result<Reply, HostError> {
