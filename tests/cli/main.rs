@@ -10,6 +10,7 @@ mod sandbox;
 mod scheduling;
 #[cfg(unix)]
 mod stopping;
+mod watch;
 mod writing;
 
 use sandbox::{Run, Sandbox};

@@ -18,7 +18,7 @@ use prova_messages::cli as text;
 use prova_messages::execution::io_cause;
 use prova_project::{Format, Selected, Settings};
 
-pub(crate) use diagnostics::{diagnostic, diagnostic_as_json};
+pub(crate) use diagnostics::{diagnostic, diagnostic_as_json, diagnostic_in_a_line};
 pub(crate) use failure::failure;
 
 use crate::console::Console;

@@ -2,6 +2,7 @@
 
 mod operand;
 
+use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,8 +11,8 @@ use prova_exec::paths::{name_from, nfc, normalized};
 use prova_messages::execution::io_cause;
 use prova_messages::{Diagnostic, Severity, cli as text};
 use prova_project::{
-    Discovery, Found, History, MixedProjects, Problem, Project, Revision, Selected, Selector,
-    Settings, find_root,
+    Discovery, Expansion, Found, History, MixedProjects, Problem, Project, Revision, Selected,
+    Selector, Settings, find_root,
 };
 use pulso_semantics::{File, syntax_diagnostics};
 
@@ -44,6 +45,8 @@ pub(crate) struct Findings {
     pub(crate) cases: Vec<Selected>,
     pub(crate) problems: Vec<Problem>,
     pub(crate) found: Found,
+    /// The rows that were computed on the way.
+    pub(crate) expansions: Vec<(File, Arc<Expansion>)>,
 }
 
 /// How much of the searched files is checked.
@@ -205,7 +208,10 @@ impl Choice {
             let file = project.file(path);
             let is_whole =
                 self.places.iter().any(|(place, is_whole)| *is_whole && path.starts_with(place));
-            let expand = |catalog: &Arc<_>| project.expand(catalog, settings);
+            let expansion = OnceCell::new();
+            let expand = |catalog: &Arc<_>| {
+                expansion.get_or_init(|| project.expand(catalog, settings)).clone()
+            };
             let cases = project.select(file, if is_whole { &[] } else { &self.selectors }, &expand);
             let diagnostics = match scrutiny {
                 Scrutiny::Syntax => syntax_diagnostics(project.db(), file),
@@ -215,6 +221,7 @@ impl Choice {
                 cases,
                 problems: problems(project, file, diagnostics),
                 found: Found::default(),
+                expansions: Vec::from_iter(expansion.into_inner().map(|rows| (file, rows))),
             }
         });
         Findings::joined(searched)
@@ -249,6 +256,7 @@ impl Findings {
         parts.into_iter().fold(Self { cases, ..Self::default() }, |mut all, part| {
             all.cases.extend(part.cases);
             all.problems.extend(part.problems);
+            all.expansions.extend(part.expansions);
             all
         })
     }
@@ -256,8 +264,12 @@ impl Findings {
     /// Shows the problems on standard error, and says whether any of them fails a run.
     pub(crate) fn show_problems(&self, search: &Search, console: &mut Console) -> bool {
         let is_error = |problem: &Problem| problem.diagnostic.severity == Severity::Error;
-        for problem in self.problems.iter().filter(|it| is_error(it) || !search.settings.quiet) {
-            report::diagnostic(&mut console.err, problem);
+        // Warnings come back at each run, so each takes one line. `prova check` has the rest.
+        for warning in self.problems.iter().filter(|it| !is_error(it) && !search.settings.quiet) {
+            report::diagnostic_in_a_line(&mut console.err, warning);
+        }
+        for error in self.problems.iter().filter(|it| is_error(it)) {
+            report::diagnostic(&mut console.err, error);
         }
         let is_unreadable = show_unreadable(&self.found, search.project.root(), console);
         is_unreadable || self.problems.iter().any(Problem::is_compile_error)

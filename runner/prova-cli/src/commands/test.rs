@@ -1,6 +1,7 @@
 //! `prova test`.
 
 mod prepare;
+mod watch;
 
 use std::sync::Arc;
 
@@ -33,6 +34,9 @@ fn arguments(words: Words) -> Vec<Arg> {
 fn run(options: &Options, console: &mut Console) -> Outcome {
     let signals = Signals::listen();
     let search = open(options, console)?;
+    if search.settings.watch {
+        return signals.deferred(|| watch::run(search, options, &signals, console));
+    }
     let settings = &search.settings;
     let mut history = History::load(search.project.root());
     let Prepared { findings, plans, mut coverage, may_be_empty } = prepare(&search, &mut history)?;

@@ -7,7 +7,7 @@ use prova_project::Problem;
 use serde::Serialize;
 use text_size::{TextRange, TextSize};
 
-use crate::console::Page;
+use crate::console::{Page, YELLOW};
 
 /// The renderer reads all the text that it is given, so it gets no more than this at a time.
 const LONGEST_EXCERPT: TextSize = TextSize::new(4096);
@@ -53,6 +53,13 @@ pub(crate) fn diagnostic(page: &mut Page, Problem { source, diagnostic }: &Probl
     }
     let renderer = if page.is_coloured { Renderer::styled() } else { Renderer::plain() };
     page.write(renderer.render(&[group]).trim_end()).write("\n\n");
+}
+
+pub(crate) fn diagnostic_in_a_line(page: &mut Page, Problem { source, diagnostic }: &Problem) {
+    let location = Location::from(Span { source: source.clone(), range: diagnostic.range });
+    let label = format!("{}[{}]", text::warning().get(page.lang), diagnostic.code.name);
+    page.write(one_line(&location.to_string())).write(": ");
+    page.labelled(YELLOW, Message::verbatim(label), &diagnostic.message);
 }
 
 /// The lines that `marks` are on, unless there are none or they are too long.
