@@ -9,7 +9,7 @@ use pulso_semantics::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use crate::{Blocking, Project, Revision, SETTINGS_FILE, Selected, is_source};
+use crate::{Blocking, Effects, Project, Revision, SETTINGS_FILE, Selected, is_source};
 
 /// The library functions that are handed a path in the project, or give one.
 const WAYS_INTO_THE_PROJECT: [&str; 5] =
@@ -42,9 +42,10 @@ impl Project {
                 return changed.contains(&decl) || has_errors(db, decl);
             }
             let name = decl.qualified_name(db);
-            name == "processo.executar"
+            let effects = Effects::of_library(&name);
+            effects.may_start_process
                 || (has_changed_file && WAYS_INTO_THE_PROJECT.contains(&&*name))
-                || (has_changed_data && name.starts_with("arquivos."))
+                || (has_changed_data && effects.may_read_files)
         });
         cases.retain(|case| reaching.culprit(case.catalog.decl(db, case.item)).is_some());
         Ok(())

@@ -170,7 +170,7 @@ impl State {
 }
 
 impl Effects {
-    fn of_library(name: &str) -> Self {
+    pub(crate) fn of_library(name: &str) -> Self {
         const READERS: [&str; 5] =
             ["arquivos.", "Cenario.", "assert_arquivo", "assert_pasta", "cenarios"];
         Self {
