@@ -17,22 +17,28 @@ pub fn run(bench: &Bench) -> Result {
         if bench.wants(&name) {
             let folder = bench.folder(&name)?;
             write_suite(&folder, cases)?;
-            compare(&name, vec![prova(&folder, &[]), bun(&folder)?])?;
+            compare(&name, vec![prova(&folder, &["-q"]), bun(&folder, &["--only-failures"])?])?;
         }
+    }
+    let name = "suite/10000 cases, with lints and a line for each";
+    if bench.wants(name) {
+        let folder = bench.folder(name)?;
+        write_suite(&folder, 10_000)?;
+        compare(name, vec![prova(&folder, &[]), bun(&folder, &[])?])?;
     }
     for rows in [10_000, 100_000] {
         let name = format!("table/{rows} rows");
         if bench.wants(&name) {
             let folder = bench.folder(&name)?;
             write_table(&folder, rows)?;
-            compare(&name, vec![prova(&folder, &[]), bun(&folder)?])?;
+            compare(&name, vec![prova(&folder, &["-q"]), bun(&folder, &["--only-failures"])?])?;
         }
     }
     for jobs in ["1", "2"] {
         let name = format!("scenarios/{SCENARIOS} processes, -j {jobs}");
         if bench.wants(&name) {
             let folder = bench.folder(&name)?;
-            compare(&name, vec![prova(&folder, &["-j", jobs]), write_scenarios(&folder)?])?;
+            compare(&name, vec![prova(&folder, &["-q", "-j", jobs]), write_scenarios(&folder)?])?;
         }
     }
     Ok(())
@@ -40,13 +46,13 @@ pub fn run(bench: &Bench) -> Result {
 
 fn prova(folder: &Path, options: &[&str]) -> Contender<'static> {
     let mut command = tools::prova();
-    command.args(["test", "-q", "--lang", "en"]).args(options).current_dir(folder.join("pulso"));
+    command.args(["test", "--lang", "en"]).args(options).current_dir(folder.join("pulso"));
     Contender::process("prova", command, |report| number_before("passed", report))
 }
 
-fn bun(folder: &Path) -> Result<Contender<'static>> {
+fn bun(folder: &Path, options: &[&str]) -> Result<Contender<'static>> {
     let mut command = tools::bun()?;
-    command.args(["test", "--only-failures"]).current_dir(folder.join("bun"));
+    command.arg("test").args(options).current_dir(folder.join("bun"));
     Ok(Contender::process("bun", command, |report| number_before("pass", report)))
 }
 

@@ -11,8 +11,8 @@ use prova_exec::paths::{name_from, nfc, normalized};
 use prova_messages::execution::io_cause;
 use prova_messages::{Diagnostic, Severity, cli as text};
 use prova_project::{
-    Discovery, Expansion, Found, History, MixedProjects, Problem, Project, Revision, Selected,
-    Selector, Settings, find_root,
+    Discovery, Expansion, Format, Found, History, LintLevel, MixedProjects, Problem, Project,
+    Revision, Selected, Selector, Settings, find_root,
 };
 use pulso_semantics::{File, syntax_diagnostics};
 
@@ -54,6 +54,8 @@ pub(crate) struct Findings {
 pub(crate) enum Scrutiny {
     /// Only what could hide a case.
     Syntax,
+    /// All but the lints.
+    Errors,
     Everything,
 }
 
@@ -141,7 +143,14 @@ impl Search {
 
     /// Choosing some cases says that errors which they do not reach are of no interest now.
     pub(crate) fn scrutiny(&self) -> Scrutiny {
-        if self.is_filtered { Scrutiny::Syntax } else { Scrutiny::Everything }
+        let Settings { quiet, format, lints, .. } = &self.settings;
+        let shows_lints =
+            !quiet || *format == Format::Github || lints.values().any(|it| *it == LintLevel::Deny);
+        match (self.is_filtered, shows_lints) {
+            (true, _) => Scrutiny::Syntax,
+            (false, false) => Scrutiny::Errors,
+            (false, true) => Scrutiny::Everything,
+        }
     }
 
     pub(crate) fn files(&self) -> Found {
@@ -215,6 +224,7 @@ impl Choice {
             let cases = project.select(file, if is_whole { &[] } else { &self.selectors }, &expand);
             let diagnostics = match scrutiny {
                 Scrutiny::Syntax => syntax_diagnostics(project.db(), file),
+                Scrutiny::Errors => project.errors(file),
                 Scrutiny::Everything => project.diagnostics(file, settings),
             };
             Findings {

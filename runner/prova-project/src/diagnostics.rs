@@ -20,11 +20,17 @@ impl Problem {
 }
 
 impl Project {
+    /// The compile errors of `file`, in no order.
+    pub fn errors(&self, file: File) -> Vec<Diagnostic> {
+        let mut found = file_diagnostics(self.db(), file);
+        found.extend(cadencia_compiler::limit_diagnostics(self.db(), file));
+        found
+    }
+
     /// The compile errors and lints of `file`, in source order. The command line and the language
     /// server both show exactly these.
     pub fn diagnostics(&self, file: File, settings: &Settings) -> Vec<Diagnostic> {
-        let mut found = file_diagnostics(self.db(), file);
-        found.extend(cadencia_compiler::limit_diagnostics(self.db(), file));
+        let mut found = self.errors(file);
         let level_of = |rule: &str| settings.lints.get(rule).copied().unwrap_or_default();
         found.extend(crivo::lint(self.db(), file, level_of));
         found.sort_by_key(|diagnostic| diagnostic.range.start());

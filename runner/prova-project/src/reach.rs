@@ -4,7 +4,9 @@
 //! that they reach. An update drops what changed and whatever reaches it, so it costs the edited
 //! files plus what it drops, and typing on in the same function drops nothing more.
 
-use pulso_semantics::{Db, Decl, File, all_declarations, dependencies, fingerprint, has_errors};
+use pulso_semantics::{
+    Db, Decl, DeclKind, File, Source, all_declarations, dependencies, fingerprint, has_errors,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Id;
 
@@ -16,6 +18,8 @@ pub struct Reach {
     by_file: FxHashMap<File, FxHashSet<Id>>,
     /// A name that does not resolve is no edge, so any edit may be the one that mends these.
     broken: FxHashMap<Id, File>,
+    /// Nor is there an edge from an import to its file, which may vanish.
+    imports: FxHashMap<Id, File>,
 }
 
 struct Node {
@@ -30,6 +34,7 @@ struct Node {
 struct State {
     fingerprint: u64,
     has_errors: bool,
+    is_import: bool,
     uses: Vec<Id>,
 }
 
@@ -79,7 +84,10 @@ impl Reach {
     /// Takes in that `changed` have new texts. Gives the files whose declarations it dropped.
     pub fn update(&mut self, db: &dyn Db, changed: &[File]) -> FxHashSet<File> {
         let mut suspects: FxHashMap<File, FxHashSet<Id>> = FxHashMap::default();
-        for (&id, &file) in &self.broken {
+        let has_vanished = changed.iter().any(|it| !matches!(it.source(db), Source::Text(_)));
+        for (&id, &file) in
+            self.broken.iter().chain(has_vanished.then_some(&self.imports).into_iter().flatten())
+        {
             suspects.entry(file).or_default().insert(id);
         }
         suspects.extend(changed.iter().filter_map(|it| Some((*it, self.by_file.get(it)?.clone()))));
@@ -109,6 +117,7 @@ impl Reach {
         if let Some(file) = node.file {
             self.by_file.entry(file).or_default().insert(id);
             self.broken.extend(node.state.has_errors.then_some((id, file)));
+            self.imports.extend(node.state.is_import.then_some((id, file)));
         }
         let has_effects = node.tracked.effects != Effects::default();
         self.nodes.insert(id, node);
@@ -138,6 +147,7 @@ impl Reach {
             }
             self.by_file.entry(file).or_default().remove(&id);
             self.broken.remove(&id);
+            self.imports.remove(&id);
             files.insert(file);
             pending.extend(users);
         }
@@ -164,6 +174,7 @@ impl State {
         Self {
             fingerprint: fingerprint(db, decl),
             has_errors: has_errors(db, decl),
+            is_import: decl.kind(db) == DeclKind::Import,
             uses: used.iter().map(|used| used.key()).collect(),
         }
     }

@@ -5,7 +5,7 @@ use cadencia_vm::Site;
 use clap::Arg;
 use prova_exec::{Location, harmless, one_line};
 use prova_messages::cli::{self as text, help};
-use prova_project::{Blocking, Mode, Problem};
+use prova_project::{Blocking, Mode};
 use pulso_semantics::{DeclKind, all_declarations};
 use rustc_hash::FxHashMap;
 use text_size::TextRange;
@@ -30,8 +30,7 @@ fn arguments(words: Words) -> Vec<Arg> {
 fn run(options: &Options, console: &mut Console) -> Outcome {
     let search = Search::of_paths(&options.operands(), options, console)?;
     let (db, file) = (search.project.db(), search.only_file()?);
-    let mut findings = search.cases(Scrutiny::Everything);
-    findings.problems.retain(Problem::is_compile_error);
+    let findings = search.cases(Scrutiny::Errors);
     findings.problems.iter().for_each(|problem| report::diagnostic(&mut console.err, problem));
 
     let mut blocking = Blocking::new(db);
