@@ -82,6 +82,19 @@ fn the_attribute_wins_over_the_option_and_the_scale_applies_to_both() {
 }
 
 #[test]
+fn the_copies_of_a_value_that_rows_share_count_against_their_limit() {
+    let project = Sandbox::suite(
+        "teste \"${n}\" para texto em [\"x\".repetir(100_000)] para n em 0..50_000 { imprimir(texto) }\n",
+    );
+    let listed =
+        Run::of(project.command(&["list"]).env("PROVA_TIMEOUT_SCALE", "30"), b"").exits(0).stdout;
+    assert!(
+        listed.ends_with("passam de 256 MiB\n") && listed.lines().count() == 1,
+        "{listed:.300}"
+    );
+}
+
+#[test]
 fn endless_rows_leave_one_blocked_case() {
     let project = Sandbox::suite(
         "funcao linhas() -> Lista<Inteiro> { enquanto verdadeiro {} }\n\

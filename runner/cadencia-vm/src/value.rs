@@ -60,6 +60,11 @@ impl Value {
         Ok(Self { image: Arc::clone(image), ty, slots, words: heap.words.into() })
     }
 
+    /// The bytes of its own heap.
+    pub fn footprint(&self) -> usize {
+        size_of_val(&*self.words)
+    }
+
     pub fn view(&self) -> View<'_> {
         View::new(&self.image, &self.words, self.ty, &self.slots)
     }

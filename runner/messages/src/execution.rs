@@ -153,6 +153,10 @@ messages! {
         pt: "a tabela teria {count} linhas, e o limite é {limit}",
         en: "the table would have {count} rows, and the limit is {limit}",
     }
+    rows_too_large(mebibytes) {
+        pt: "as linhas da tabela, cada uma com a sua cópia dos valores, passam de {mebibytes} MiB",
+        en: "the table's rows, each with its own copy of the values, take more than {mebibytes} MiB",
+    }
     rows_failed(cause) {
         pt: "não foi possível calcular as linhas da tabela: {cause}",
         en: "the table's rows could not be computed: {cause}",

@@ -26,6 +26,8 @@ pub(crate) fn apply(settings: &mut Settings, options: &Options) -> Outcome<()> {
     settings.run.remembers &= !is_running();
     settings.run.fail_fast |=
         variable("TESTBRIDGE_TEST_RUNNER_FAIL_FAST").is_some_and(|it| it == "1");
+    let seed = variable("TEST_RANDOM_SEED").filter(|_| options.value("seed").is_none());
+    settings.run.seed = seed.and_then(|seed| seed.parse().ok()).unwrap_or(settings.run.seed);
     let total = variable("TEST_TOTAL_SHARDS").filter(|total| total != "0");
     let Some(total) = total.filter(|_| options.value("shard").is_none()) else { return Ok(()) };
     let index = variable("TEST_SHARD_INDEX").unwrap_or_default();

@@ -11,8 +11,8 @@ use prova_exec::paths::{name_from, nfc, normalized};
 use prova_messages::execution::io_cause;
 use prova_messages::{Diagnostic, Severity, cli as text};
 use prova_project::{
-    Discovery, Expansion, Format, Found, History, LintLevel, MixedProjects, Problem, Project,
-    Revision, Selected, Selector, Settings, find_root,
+    Discovery, Expansion, Format, Found, History, MixedProjects, Problem, Project, Revision,
+    Selected, Selector, Settings, find_root,
 };
 use pulso_semantics::{File, syntax_diagnostics};
 
@@ -143,9 +143,9 @@ impl Search {
 
     /// Choosing some cases says that errors which they do not reach are of no interest now.
     pub(crate) fn scrutiny(&self) -> Scrutiny {
-        let Settings { quiet, format, lints, .. } = &self.settings;
+        let settings = &self.settings;
         let shows_lints =
-            !quiet || *format == Format::Github || lints.values().any(|it| *it == LintLevel::Deny);
+            !settings.quiet || settings.format == Format::Github || settings.denies_a_lint();
         match (self.is_filtered, shows_lints) {
             (true, _) => Scrutiny::Syntax,
             (false, false) => Scrutiny::Errors,

@@ -81,6 +81,7 @@ struct Evaluation<'a> {
 impl Evaluation<'_> {
     fn rows(&mut self) -> Result<Vec<Row>, Arc<Failure>> {
         let mut product: Vec<Vec<Value>> = vec![Vec::new()];
+        let mut bytes = 0usize;
         for &clause in &self.table.clauses {
             self.call(clause, &[])?;
             let count = product.len().saturating_mul(self.vm.result().child_count());
@@ -90,10 +91,17 @@ impl Evaluation<'_> {
             if count > MOST_ROWS {
                 return Err(self.refusal(text::too_many_rows(count, MOST_ROWS)));
             }
+            // Rows may share a value in the VM, but each gets its own copy.
             let mut items = Vec::new();
+            bytes = bytes.saturating_mul(self.vm.result().child_count());
             for (_, item) in self.vm.result().children() {
                 self.check_time()?;
-                items.push(item.to_value());
+                let item = item.to_value();
+                bytes = bytes.saturating_add(item.footprint().saturating_mul(product.len()));
+                if bytes > MOST_BYTES {
+                    return Err(self.refusal(text::rows_too_large(MOST_BYTES >> 20)));
+                }
+                items.push(item);
             }
             product = match product.as_slice() {
                 [only] if only.is_empty() => items.into_iter().map(|item| vec![item]).collect(),

@@ -103,6 +103,10 @@ impl Settings {
         self.lang.unwrap_or_default()
     }
 
+    pub fn denies_a_lint(&self) -> bool {
+        self.lints.values().any(|level| *level == crivo::Level::Deny)
+    }
+
     pub fn measures_coverage(&self) -> bool {
         self.coverage || self.lcov.is_some() || self.html.is_some() || self.fail_under.is_some()
     }
