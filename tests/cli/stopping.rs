@@ -50,7 +50,7 @@ fn a_signal_gives_the_summary_so_far_and_leaves_nothing_behind() {
     for signal in ["-INT", "-TERM"] {
         let project = leaving_a_process("wait");
         let mut command = project.command(&["test", "-j", "1", "--timeout", "600000"]);
-        let child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         eventually("the case starts", || project.root.join("pid").exists());
         assert!(
             Command::new("kill")
