@@ -7,8 +7,11 @@
 //!
 //! The peers are looked for in `PATH` and in `.tools/`, and installed there if they are missing.
 
+mod explorer;
+mod lsp;
 mod measure;
 mod programs;
+mod server;
 mod suites;
 mod tools;
 
@@ -21,6 +24,8 @@ fn main() -> Result {
     let bench = Bench { filters, work: tempfile::tempdir()? };
     suites::run(&bench)?;
     programs::run(&bench)?;
+    explorer::run(&bench)?;
+    server::run(&bench)?;
     Ok(())
 }
 

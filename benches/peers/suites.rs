@@ -44,7 +44,7 @@ pub fn run(bench: &Bench) -> Result {
     Ok(())
 }
 
-fn prova(folder: &Path, options: &[&str]) -> Contender<'static> {
+pub fn prova(folder: &Path, options: &[&str]) -> Contender<'static> {
     let mut command = tools::prova();
     command.args(["test", "--lang", "en"]).args(options).current_dir(folder.join("pulso"));
     Contender::process("prova", command, |report| number_before("passed", report))
@@ -69,7 +69,7 @@ fn write(folder: &Path, name: &str, text: &str) -> Result {
 }
 
 /// Each case makes two assertions on imported functions.
-fn write_suite(folder: &Path, cases: usize) -> Result {
+pub fn write_suite(folder: &Path, cases: usize) -> Result {
     let pulso = "exporte funcao soma(a: Inteiro, b: Inteiro) -> Inteiro { a + b }\n\
                  exporte funcao saudar(nome: Texto) -> Texto { \"olá, ${nome}\" }\n";
     let script = "export function soma(a: number, b: number): number { return a + b }\n\

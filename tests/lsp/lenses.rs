@@ -31,13 +31,13 @@ teste "calculada ${n}" para n em 0..2 {}
         format!("{line} {} {id} | {}\n", text(&command["command"]), duration.replace(&title, "…"))
     };
     insta::assert_snapshot!(String::from_iter(editor.lenses("a.pulso").iter().map(show)), @r"
-    0 prova.runTest a.pulso | Executar o arquivo · ✗ 2 passaram · 1 falhou
+    0 prova.runTest a.pulso | Executar o arquivo · ✗ 1 falhou · 2 passaram
     0 prova.debugTest a.pulso | Depurar o arquivo
-    1 prova.runTest a.pulso::g | Executar · ✓ 1 passou · 0 falhou
+    1 prova.runTest a.pulso::g | Executar · ✓ 1 passou
     1 prova.debugTest a.pulso::g | Depurar
     3 prova.runTest a.pulso::g::a | Executar · ✓ PASSOU …
     3 prova.debugTest a.pulso::g::a | Depurar
-    5 prova.runTest a.pulso::linha ${n} | Executar · ✗ 1 passou · 1 falhou
+    5 prova.runTest a.pulso::linha ${n} | Executar · ✗ 1 falhou · 1 passou
     5 prova.debugTest a.pulso::linha ${n} | Depurar
     6 prova.runTest a.pulso::linha 1 | Executar “linha 1” · ✓ PASSOU …
     6 prova.debugTest a.pulso::linha 1 | Depurar
@@ -94,7 +94,12 @@ fn run_is_a_code_action_too() {
     let titles: Vec<_> = runs.clone().map(|action| &action["title"]).collect();
     assert_eq!(
         titles,
-        ["Executar “passa”", "Executar os testes do arquivo", "Executar todos os testes"]
+        [
+            "Executar “passa”",
+            "Executar os testes do arquivo",
+            "Executar todos os testes",
+            "Executar todos os testes com cobertura"
+        ]
     );
     editor.request("workspace/executeCommand", call(&runs.clone().next().unwrap()["command"]));
     let message = editor.wait_for(|message| message["method"] == "window/showMessage");

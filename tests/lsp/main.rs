@@ -2,6 +2,7 @@
 
 mod catalog;
 mod client;
+mod coverage;
 mod diagnostics;
 mod incremental;
 mod inline_values;

@@ -1,4 +1,4 @@
-//! JSON-RPC with a child process. The benchmarks drive other servers with it too.
+//! JSON-RPC with a child process.
 
 use std::io::{BufReader, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};

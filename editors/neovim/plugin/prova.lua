@@ -6,7 +6,7 @@ end
 
 vim.lsp.enable("prova")
 
-local actions = { "nearest", "file", "all", "last", "cancel", "live" }
+local actions = { "nearest", "file", "all", "coverage", "last", "cancel", "live" }
 
 vim.api.nvim_create_user_command("Prova", function(call)
   local action = call.fargs[1] or "nearest"

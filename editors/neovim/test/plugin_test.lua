@@ -77,6 +77,8 @@ vim.api.nvim_win_set_cursor(0, { 17, 4 })
 run("Prova", "2 cases · 2 passed · 0 failed")
 run("Prova file", "4 cases · 4 passed · 0 failed")
 
+run("Prova coverage", "4 cases · 4 passed · 0 failed")
+
 run("Prova live", "Live mode is on: each edit runs the tests that reach it")
 vim.cmd("2substitute/-/*/")
 expect("live failures", function()

@@ -69,7 +69,9 @@ export class Explorer implements vscode.Disposable {
         const selection = (argument ?? { root: "" }) as protocol.Selection;
         const request = await this.runs.requestFor(selection, profile);
         // A file that the project excludes has lenses, but is not in the sidebar.
-        await (request === undefined ? leaveToServer() : this.runs.start(request, launch));
+        await (request === undefined || "coverage" in selection
+          ? leaveToServer()
+          : this.runs.start(request, launch));
       });
     }
     return profile;

@@ -6,6 +6,7 @@ import {
   type LanguageClient,
 } from "vscode-languageclient/node";
 import { registerDebugging } from "./debug";
+import { addCoverage } from "./coverage";
 import { Explorer } from "./explorer";
 import { type CommandHandlers, createClient, findServer } from "./server";
 
@@ -24,6 +25,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     explorer,
     registerDebugging(context, client, explorer, commands),
+    addCoverage(explorer, client),
     vscode.commands.registerCommand("prova.restartServer", restart),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("prova.serverPath")) await restart();

@@ -93,3 +93,22 @@ export const resultsOutdated = new NotificationType<{ root: string; ids: string[
 export const setLive = new RequestType<Selection & { enabled: boolean }, null, void>(
   "prova/setLive",
 );
+
+export interface Share {
+  covered: number;
+  total: number;
+}
+
+export const coverage = new NotificationType<{
+  runId: string;
+  root: string;
+  files: { uri: string; lines: Share; branches: Share; functions: Share; tests: string[] }[];
+}>("prova/coverage");
+export const coverageDetails = new RequestType<
+  { runId: string; uri: string; id?: string },
+  {
+    lines: { range: Range; hits: number; branches: number[] }[];
+    functions: { name: string; range: Range; hits: number }[];
+  },
+  void
+>("prova/coverageDetails");

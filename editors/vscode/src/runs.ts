@@ -61,6 +61,10 @@ export class Runs {
     if (batch.events.at(-1)?.type === "SuiteFinished") this.end(batch.runId);
   }
 
+  find(runId: string): vscode.TestRun | undefined {
+    return this.active.get(runId)?.run;
+  }
+
   /** Stops waiting for a run, whether or not its last event came. */
   end(runId: string): void {
     this.active.get(runId)?.done();

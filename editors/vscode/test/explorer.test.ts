@@ -65,6 +65,14 @@ const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
     await workbench.pick("Test: Stop Continuous Run");
   },
 
+  "a coverage run marks the lines that ran": async (workbench) => {
+    await workbench.pick("Test: Run All Tests with Coverage");
+    await workbench.page.locator(".test-coverage-list-item", { hasText: "carrinho" }).click();
+    await workbench.page.locator(".coverage-deco-gutter.coverage-deco-hit").first().waitFor();
+    await workbench.screenshot("coverage");
+    await workbench.pick("Test: Close Coverage");
+  },
+
   "an endless test is cancelled": async (workbench) => {
     const endless = '@tempo_limite(600000)\nteste "sem fim" { enquanto verdadeiro {} }';
     fs.writeFileSync(path.join(workbench.project, "infinito.pulso"), endless);
@@ -76,12 +84,31 @@ const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
     await workbench.row("infinito.pulso").waitFor({ state: "detached" });
   },
 
-  "a restarted server runs tests, and their output is shown": async (workbench) => {
+  "a server that is restarted or dies runs tests, and their output is shown": async (workbench) => {
     await workbench.pick("Prova: Restart Server");
+    await workbench.lenses(/^Run\sfile$/).click();
+    await workbench.lenses(/4\spassed/).waitFor();
+    process.kill(workbench.serverProcess(), "SIGKILL");
+    await workbench.retype("precos.somar()", "precos.somar() - desconto // de novo");
     await workbench.lenses(/^Run\sfile$/).click();
     await workbench.lenses(/4\spassed/).waitFor();
     await workbench.pick("Test: Show Output");
     await workbench.page.locator(".xterm-rows", { hasText: /cupom\sde\s5/ }).waitFor();
+  },
+
+  "ten thousand cases are listed and run": async (workbench) => {
+    const numbers = [...Array(100).keys()];
+    const tests = numbers.map((n) => `teste "caso ${n}" { assert(${n} >= 0) }\n`).join("");
+    const prepared = path.join(workbench.project, "..", "muitos");
+    fs.mkdirSync(prepared);
+    for (const n of numbers) fs.writeFileSync(path.join(prepared, `${n}.pulso`), tests);
+    fs.renameSync(prepared, path.join(workbench.project, "muitos"));
+    await workbench.row("muitos").waitFor();
+    await workbench.pick("Test: Refresh Tests");
+    await workbench.act("muitos", "Run Test");
+    await workbench.page.locator(".result-summary", { hasText: "10000/10000" }).waitFor();
+    await workbench.expand("muitos");
+    await workbench.row("0.pulso (Passed)").first().waitFor();
   },
 };
 

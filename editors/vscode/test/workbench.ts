@@ -70,9 +70,9 @@ export class Workbench {
     return this.page.locator(".codelens-decoration a", { hasText: title });
   }
 
-  /** The Testing sidebar's row whose label starts like this, such as `soma (Passed)`. */
+  /** The Testing sidebar's row whose label has this, such as `soma (Passed)`. */
   row(label: string): Locator {
-    return this.page.locator(`.test-explorer .monaco-list-row[aria-label^="${label}"]`);
+    return this.page.locator(`.test-explorer .monaco-list-row[aria-label*="${label}"]`);
   }
 
   /** Clicks the button of a sidebar row whose label starts like `action`. */
@@ -96,6 +96,13 @@ export class Workbench {
     await this.page.keyboard.press("End");
     await this.page.keyboard.press("Shift+Home");
     await this.page.keyboard.insertText(text);
+  }
+
+  /** The id of the prova-lsp that this editor started. */
+  serverProcess(): number {
+    const own = path.resolve(this.project, "../../ext");
+    const found = execFileSync("pgrep", ["--full", `^${own}/.*/prova-lsp --stdio`]);
+    return Number(found.toString());
   }
 
   /** Into out/screenshots. */

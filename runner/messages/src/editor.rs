@@ -9,6 +9,10 @@ crate::messages! {
     run_named(name) { pt: "Executar “{name}”", en: "Run “{name}”" }
     run_tests_of_file() { pt: "Executar os testes do arquivo", en: "Run the tests of this file" }
     run_all() { pt: "Executar todos os testes", en: "Run all tests" }
+    run_with_coverage() {
+        pt: "Executar todos os testes com cobertura",
+        en: "Run all tests with coverage",
+    }
     run_program() { pt: "Executar o programa", en: "Run the program" }
     cancel_runs() { pt: "Parar os testes em execução", en: "Stop the running tests" }
     start_live() { pt: "Ligar o modo ao vivo", en: "Turn live mode on" }
@@ -25,6 +29,9 @@ crate::messages! {
     }
     and_more_cases(shown, count) { pt: "{shown} (e mais {count})", en: "{shown} (and {count} more)" }
     output() { pt: "Saída:", en: "Output:" }
+    line_not_run() { pt: "Nenhum teste executou esta linha", en: "No test ran this line" }
+    line_run_by_one() { pt: "1 teste executou esta linha", en: "1 test ran this line" }
+    line_run_by(count) { pt: "{count} testes executaram esta linha", en: "{count} tests ran this line" }
     running_tests() { pt: "Executando os testes", en: "Running tests" }
     live_is_on() {
         pt: "Modo ao vivo ligado: cada edição executa os testes que a alcançam",

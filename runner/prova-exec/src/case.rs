@@ -273,6 +273,7 @@ impl CaseRun {
         };
         verdict.steps = self.vm.steps();
         verdict.footprint = world.footprint();
+        verdict.prints = world.prints.placed(&self.plan.program);
         verdict.counts.extend(self.vm.counts());
         verdict.updates.extend(self.updates.iter().chain(world.updates()).cloned());
         for update in &mut verdict.updates {

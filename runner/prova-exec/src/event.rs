@@ -74,6 +74,9 @@ pub struct Verdict {
     /// The last input that a property passed on.
     #[serde(skip)]
     pub example: Option<Arc<crate::Example>>,
+    /// Only if the plan [notes prints](crate::Options::notes_prints).
+    #[serde(skip)]
+    pub prints: Vec<crate::Print>,
 }
 
 /// What a verdict depends on besides code.
@@ -99,6 +102,7 @@ impl Verdict {
             counts: Vec::new(),
             steps: 0,
             example: None,
+            prints: Vec::new(),
         }
     }
 

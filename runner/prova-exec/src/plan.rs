@@ -86,6 +86,8 @@ pub struct Options {
     pub remembers: bool,
     /// Cases go on past the assertions that accepting can mend, as if those held, and report each.
     pub is_accepting: bool,
+    /// Verdicts say what each `imprimir` printed.
+    pub notes_prints: bool,
     /// Collects garbage at every allocation, to find faults in the VM and the compiler.
     pub stress: bool,
 }
@@ -106,6 +108,7 @@ impl Default for Options {
             no_exec: false,
             remembers: true,
             is_accepting: false,
+            notes_prints: false,
             stress: Limits::default().stress,
         }
     }

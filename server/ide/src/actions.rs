@@ -99,6 +99,7 @@ fn run(analysis: &Analysis, file: File, range: TextRange) -> Vec<Action> {
     if !actions.is_empty() {
         actions.push(run(text::run_tests_of_file(), tests.catalog.id()));
         actions.push(action(text::run_all(), Command::Run(None)));
+        actions.push(action(text::run_with_coverage(), Command::RunWithCoverage));
     }
     if entry_point(analysis.db(), file).is_some_and(|it| touches(it.range(analysis.db()), range)) {
         actions.push(action(text::run_program(), Command::RunProgram));

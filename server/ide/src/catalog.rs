@@ -40,6 +40,8 @@ pub struct Entry<'a> {
 pub(crate) struct Case<'a> {
     pub(crate) id: &'a CaseId,
     pub(crate) item: usize,
+    /// 0 for what is no row.
+    pub(crate) row: usize,
     pub(crate) name: &'a str,
 }
 
@@ -137,8 +139,9 @@ impl Tests {
         let Item { id, name, kind, .. } = &self.catalog.items[item];
         let rows = self.rows(item);
         let is_case = rows.len() == 0 && !matches!(kind, TestKind::Group | TestKind::Benchmark);
-        let rows = rows.map(move |(id, row)| Case { id, item, name: &row.name });
-        is_case.then_some(Case { id, item, name }).into_iter().chain(rows)
+        let rows =
+            rows.enumerate().map(move |(row, (id, it))| Case { id, item, row, name: &it.name });
+        is_case.then_some(Case { id, item, row: 0, name }).into_iter().chain(rows)
     }
 
     pub(crate) fn case(&self, id: &str) -> Option<Case<'_>> {
@@ -147,7 +150,7 @@ impl Tests {
         }
         let (table, row) = self.expansion.find(id)?;
         let name = &table.rows.rows.as_ref().ok()?[row].name;
-        Some(Case { id: &table.ids[row], item: self.catalog.find(&table.id)?, name })
+        Some(Case { id: &table.ids[row], item: self.catalog.find(&table.id)?, row, name })
     }
 
     /// The cases at or below `entry`.

@@ -1,9 +1,10 @@
 //! The failures that concern a file, placed in its text of now.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use prova_exec::{Failure, SourceFile, Span};
+use prova_exec::{CaseId, Failure, SourceFile, Span};
 use pulso_semantics::File;
 use rustc_hash::FxHashMap;
 use text_size::TextRange;
@@ -11,7 +12,7 @@ use text_size::TextRange;
 use crate::Analysis;
 use crate::catalog::Tests;
 use crate::moving::Moves;
-use crate::results::Standing;
+use crate::results::{CaseResult, Standing};
 
 pub(crate) struct Failed {
     pub(crate) title: String,
@@ -21,10 +22,20 @@ pub(crate) struct Failed {
     pub(crate) span: Span,
 }
 
+pub(crate) struct Existing {
+    title: String,
+    pub(crate) standing: Standing,
+    /// Its `teste` and name.
+    name: Span,
+}
+
+/// A text that was run, the same file's text of now, and what lies between them.
+type Comparison = (Arc<SourceFile>, Arc<SourceFile>, Moves);
+
 /// Brings spans of texts that were run into the snapshot's, comparing each pair of texts once.
 pub(crate) struct Mover<'a> {
     analysis: &'a Analysis,
-    compared: RefCell<FxHashMap<*const SourceFile, (Arc<SourceFile>, Arc<SourceFile>, Moves)>>,
+    compared: RefCell<FxHashMap<*const SourceFile, Comparison>>,
 }
 
 impl<'a> Mover<'a> {
@@ -52,19 +63,30 @@ impl<'a> Mover<'a> {
 
     /// Of the cases that still exist, and are declared in `file` or failed with a frame in it.
     pub(crate) fn failures(&self, file: File) -> Vec<Failed> {
-        let (analysis, path) = (self.analysis, self.analysis.path(file));
-        let failed = analysis.memory.results.lock().failed_in(&path);
-        let mut files = FxHashMap::default();
-        let place = |(id, result): (_, Arc<crate::results::CaseResult>)| {
-            let known = || Tests::known(analysis, analysis.project.file(&result.path));
-            let tests: &Tests = files.entry(result.path.clone()).or_insert_with(known);
-            let case = tests.case(AsRef::<str>::as_ref(&id))?;
-            let standing = analysis.standing(tests, case)?;
+        let path = self.analysis.path(file);
+        let failed = self.analysis.memory.results.lock().failed_in.cases(&path);
+        let place = |Existing { title, standing, name }| {
             let failure = standing.result.verdict.failure.clone()?;
             let moved = standing.result.spans().next().and_then(|span| self.span(span));
-            let span = moved.unwrap_or_else(|| tests.catalog.span(case.item));
-            Some(Failed { title: tests.title(case), standing, failure, span })
+            Some(Failed { title, standing, failure, span: moved.unwrap_or(name) })
         };
-        failed.into_iter().filter_map(place).collect()
+        self.existing(failed).into_iter().filter_map(place).collect()
+    }
+
+    /// Those of `results` whose cases still exist, in the catalog's order.
+    pub(crate) fn existing(&self, results: BTreeMap<CaseId, Arc<CaseResult>>) -> Vec<Existing> {
+        let analysis = self.analysis;
+        let mut files = FxHashMap::default();
+        let find = |(id, result): (CaseId, Arc<CaseResult>)| {
+            let known = || Tests::known(analysis, analysis.project.file(&result.path));
+            let tests: &Tests = files.entry(result.path.clone()).or_insert_with(known);
+            let case = tests.case(&id)?;
+            let (title, name) = (tests.title(case), tests.catalog.span(case.item));
+            let order = (tests.catalog.id().clone(), case.item, case.row);
+            Some((order, Existing { title, standing: analysis.standing(tests, case)?, name }))
+        };
+        Vec::from_iter(
+            results.into_iter().filter_map(find).collect::<BTreeMap<_, _>>().into_values(),
+        )
     }
 }

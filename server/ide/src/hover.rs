@@ -16,7 +16,8 @@ const MOST_LINES: usize = 60;
 /// In characters.
 const LONGEST_LINE: usize = 500;
 
-const SOURCES: &[fn(&Analysis, File, TextSize) -> Option<Hover>] = &[failed_here, last_result];
+const SOURCES: &[fn(&Analysis, File, TextSize) -> Option<Hover>] =
+    &[failed_here, last_result, crate::coverage::hover];
 
 pub struct Hover {
     pub range: TextRange,

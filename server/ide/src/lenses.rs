@@ -24,6 +24,7 @@ pub struct Lens {
 pub enum Command {
     /// The cases at or below these ids, or with `None` the whole project.
     Run(Option<Vec<CaseId>>),
+    RunWithCoverage,
     Debug(CaseId),
     /// The file's `principal`.
     RunProgram,

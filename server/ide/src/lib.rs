@@ -7,12 +7,14 @@
 
 pub mod actions;
 pub mod catalog;
+pub mod coverage;
 pub mod diagnostics;
 pub mod hover;
 pub mod inline_values;
 pub mod lenses;
 pub mod live;
 pub mod runs;
+pub mod values;
 
 mod analysis;
 mod failures;

@@ -3,7 +3,7 @@
 //! Results are kept by id and shown only for ids that the catalog has, so one that vanishes with a
 //! half-typed name is back when the name is.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,6 +14,7 @@ use pulso_semantics::File;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::{Case, Tests};
+use crate::coverage::{Covered, Gathering};
 use crate::{Analysis, Revision};
 
 /// How much of each end of a case's output is kept, in bytes.
@@ -23,12 +24,18 @@ const OUTPUT_END: usize = 1500;
 pub(crate) struct Results {
     by_id: FxHashMap<CaseId, Arc<CaseResult>>,
     /// The failed cases that are declared in a file or have a frame in it.
-    failed_in: FxHashMap<Arc<Path>, BTreeSet<CaseId>>,
+    pub(crate) failed_in: ByFile,
+    /// The cases that ran an `imprimir` of a file.
+    pub(crate) printed_in: ByFile,
+    pub(crate) covered: Option<Arc<Covered>>,
     /// The files that have shared a failure with a file, whose diagnostics follow its edits.
     linked: FxHashMap<Arc<Path>, FxHashSet<Arc<Path>>>,
     /// The cases that have been reported as outdated since they last ran.
     reported_outdated: FxHashSet<CaseId>,
 }
+
+#[derive(Default)]
+pub(crate) struct ByFile(FxHashMap<Arc<Path>, BTreeMap<CaseId, Arc<CaseResult>>>);
 
 pub(crate) struct CaseResult {
     pub(crate) verdict: Verdict,
@@ -51,12 +58,19 @@ pub struct Recorder {
     /// The file of each of the run's cases, by its place in the plan.
     paths: Vec<Arc<Path>>,
     output: FxHashMap<usize, String>,
+    pub(crate) gathering: Option<Gathering>,
 }
 
 impl Recorder {
     pub(crate) fn new(analysis: &Analysis, paths: Vec<Arc<Path>>) -> Self {
         let results = analysis.memory.results.clone();
-        Self { results, revision: analysis.revision, paths, output: FxHashMap::default() }
+        Self {
+            results,
+            revision: analysis.revision,
+            paths,
+            output: FxHashMap::default(),
+            gathering: None,
+        }
     }
 
     /// Gives the files whose failures may have changed.
@@ -70,7 +84,9 @@ impl Recorder {
                 }
                 Event::CaseFinished { id, index, verdict } => {
                     let output = both_ends(&self.output.remove(index).unwrap_or_default());
-                    let (verdict, path) = (verdict.clone(), self.paths[*index].clone());
+                    let (mut verdict, path) = (verdict.clone(), self.paths[*index].clone());
+                    let counts = std::mem::take(&mut verdict.counts);
+                    self.gathering.iter_mut().for_each(|it| it.coverage.add(*index, &counts));
                     let result = CaseResult { verdict, output, revision: self.revision, path };
                     results.insert(id, result, &mut changed);
                 }
@@ -78,6 +94,13 @@ impl Recorder {
             }
         }
         changed
+    }
+
+    /// After the last event of a coverage run, makes its coverage the project's.
+    pub fn finish_coverage(&mut self) -> Option<Arc<Covered>> {
+        let covered = self.gathering.take()?.finish();
+        self.results.lock().covered = Some(covered.clone());
+        Some(covered)
     }
 
     /// The files that declare the run's cases.
@@ -109,23 +132,41 @@ impl Results {
         if is_older || result.verdict.outcome == Outcome::Cancelled {
             return;
         }
-        let places = result.failure_paths();
+        let result = Arc::new(result);
         self.reported_outdated.remove(id);
-        let old = self.by_id.insert(id.clone(), Arc::new(result));
-        for path in old.iter().flat_map(|old| old.failure_paths()) {
-            self.failed_in.entry(path.clone()).or_default().remove(id);
-            changed.insert(path);
+        if let Some(old) = self.by_id.insert(id.clone(), result.clone()) {
+            self.printed_in.remove(id, old.print_paths());
+            self.failed_in.remove(id, &old.failure_paths());
+            changed.extend(old.failure_paths());
         }
+        let places = result.failure_paths();
+        self.printed_in.add(id, &result, result.print_paths());
+        self.failed_in.add(id, &result, &places);
         for path in &places {
-            self.failed_in.entry(path.clone()).or_default().insert(id.clone());
             self.linked.entry(path.clone()).or_default().extend(places.iter().cloned());
         }
         changed.extend(places);
     }
+}
 
-    pub(crate) fn failed_in(&self, path: &Path) -> Vec<(CaseId, Arc<CaseResult>)> {
-        let ids = self.failed_in.get(path).into_iter().flatten();
-        ids.map(|id| (id.clone(), self.by_id[id].clone())).collect()
+impl ByFile {
+    pub(crate) fn cases(&self, path: &Path) -> BTreeMap<CaseId, Arc<CaseResult>> {
+        self.0.get(path).cloned().unwrap_or_default()
+    }
+
+    fn add<'a>(
+        &mut self,
+        id: &CaseId,
+        result: &Arc<CaseResult>,
+        paths: impl IntoIterator<Item = &'a Arc<Path>>,
+    ) {
+        for path in paths {
+            self.0.entry(path.clone()).or_default().insert(id.clone(), result.clone());
+        }
+    }
+
+    fn remove<'a>(&mut self, id: &CaseId, paths: impl IntoIterator<Item = &'a Arc<Path>>) {
+        paths.into_iter().for_each(|path| _ = self.0.get_mut(path).map(|cases| cases.remove(id)));
     }
 }
 
@@ -136,6 +177,10 @@ impl CaseResult {
             failure.location.iter().chain(failure.stack.iter().map(|frame| &frame.location))
         });
         locations.filter_map(|location| location.span.as_ref())
+    }
+
+    fn print_paths(&self) -> impl Iterator<Item = &Arc<Path>> {
+        self.verdict.prints.iter().map(|print| print.span.source.path())
     }
 
     fn failure_paths(&self) -> FxHashSet<Arc<Path>> {
@@ -201,7 +246,7 @@ impl Analysis {
         standings.iter().for_each(|standing| counts.add(standing.result.verdict.outcome));
         let Verdict { outcome, duration_us, .. } = standings.first()?.result.verdict;
         let words = match outcome {
-            _ if !is_one => counts.summary(self.lang()).split_once(" · ")?.1.to_owned(),
+            _ if !is_one => self.counted(counts),
             Outcome::Ignored | Outcome::Blocked => self.say(outcome.label()),
             _ => format!("{} {}", self.say(outcome.label()), self.say(duration(duration_us))),
         };
@@ -213,6 +258,15 @@ impl Analysis {
         let summary = format!("{sign} {words}");
         let is_outdated = standings.iter().any(|standing| standing.is_outdated);
         Some(if is_outdated { self.say(text::outdated(summary)) } else { summary })
+    }
+
+    /// The counts that are not zero, with the passes after what went wrong.
+    fn counted(&self, counts: Counts) -> String {
+        let summary = counts.summary(self.lang());
+        let mut parts: Vec<_> = summary.split(" · ").skip(1).collect();
+        parts.rotate_left(usize::from(counts.failures() > 0));
+        parts.retain(|part| !part.starts_with("0 "));
+        parts.join(" · ")
     }
 }
 

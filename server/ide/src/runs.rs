@@ -9,6 +9,7 @@ use pulso_semantics::Decl;
 use text_size::{TextRange, TextSize};
 
 use crate::catalog::Tests;
+use crate::coverage::Gathering;
 use crate::{Analysis, Recorder};
 
 pub struct Run {
@@ -38,7 +39,24 @@ pub fn select(
 }
 
 pub fn plan(analysis: &Analysis, cases: &[Selected], settings: &Settings) -> Run {
-    let plan = analysis.project.plan(cases, settings, Mode::Normal);
+    run_of(analysis, cases, analysis.project.plan(cases, settings, Mode::Normal))
+}
+
+/// A run that also measures which of the code in `files` its cases reach.
+pub fn plan_coverage(
+    analysis: &Analysis,
+    cases: &[Selected],
+    files: &[PathBuf],
+    settings: &Settings,
+) -> Run {
+    let (plan, coverage) = analysis.project.plan_coverage(cases, files, settings);
+    let mut run = run_of(analysis, cases, plan);
+    run.recorder.gathering = Some(Gathering::new(coverage, cases));
+    run
+}
+
+fn run_of(analysis: &Analysis, cases: &[Selected], mut plan: Plan) -> Run {
+    plan.options.notes_prints = true;
     for of_file in cases.chunk_by(|a, b| a.catalog.file == b.catalog.file) {
         let catalog = &of_file[0].catalog;
         let tests = of_file.chunk_by(|a, b| a.item == b.item);

@@ -9,7 +9,7 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::{LanguageServer, LspService};
 
 use crate::client::Client;
-use crate::handlers::{self, commands, sync};
+use crate::handlers::{self, commands, coverage, sync};
 use crate::protocol::*;
 use crate::server::Server;
 use crate::transport::Endpoint;
@@ -22,6 +22,7 @@ pub fn service(server: Arc<Server>) -> LspService<Backend> {
         .custom_method("prova/listTests", Backend::list_tests)
         .custom_method("prova/runTest", Backend::run_test)
         .custom_method("prova/cancelRun", Backend::cancel_run)
+        .custom_method("prova/coverageDetails", Backend::coverage_details)
         .custom_method("prova/reportEvents", Backend::report_events)
         .custom_method("prova/setLive", Backend::set_live)
         .custom_method("window/workDoneProgress/cancel", Backend::cancel_progress)
@@ -164,6 +165,10 @@ impl Backend {
         if let NumberOrString::String(run_id) = params.token {
             self.0.runs.cancel(&run_id);
         }
+    }
+
+    async fn coverage_details(&self, params: coverage::DetailsParams) -> Result<coverage::Details> {
+        coverage::details(&self.0, params).await
     }
 
     async fn report_events(&self, params: TestEvents) {

@@ -3,6 +3,7 @@
 pub mod code_action;
 pub mod code_lens;
 pub mod commands;
+pub mod coverage;
 pub mod diagnostic;
 pub mod hover;
 pub mod inline_value;

@@ -24,6 +24,8 @@ pub struct OpenProject {
     pub host: Mutex<Host>,
     pub listing: Listing,
     pub live: LiveMode,
+    /// The last coverage run, with its id.
+    pub coverage: Mutex<Option<(String, Arc<prova_ide::coverage::Covered>)>>,
     /// The files that it has read from outside the workspace's folders.
     pub unwatched: Mutex<Vec<Arc<Path>>>,
 }
@@ -52,6 +54,7 @@ impl OpenProject {
             host: Mutex::new(host),
             listing,
             live: LiveMode::default(),
+            coverage: Mutex::default(),
             unwatched: Mutex::default(),
         }
     }

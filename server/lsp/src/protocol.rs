@@ -64,7 +64,15 @@ pub struct Selection {
 pub struct RunTestParams {
     pub run_id: String,
     #[serde(flatten)]
+    pub request: RunRequest,
+}
+
+/// Also the argument of the command `prova.runTest`.
+#[derive(Deserialize)]
+pub struct RunRequest {
+    #[serde(flatten)]
     pub selection: Selection,
+    pub coverage: Option<bool>,
     pub profile: Option<String>,
 }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use lsp_types::request::{CodeLensRefresh, WorkspaceDiagnosticRefresh};
+use lsp_types::request::{CodeLensRefresh, InlayHintRefreshRequest, WorkspaceDiagnosticRefresh};
 use parking_lot::Mutex;
 use prova_ide::catalog::Tests;
 use prova_ide::{Touched, diagnostics};
@@ -38,6 +38,7 @@ pub enum Job {
     /// Rechecks the files of a project that import a file.
     Dependents(PathBuf, PathBuf),
     RecheckOpen(PathBuf),
+    /// And the inlay hints, which show results too.
     RefreshLenses,
     RefreshPulledDiagnostics,
     /// A file came into a project or left it.
@@ -141,10 +142,14 @@ impl Server {
                 self.lanes.recheck(view, files.into_iter().map(|file| analysis.path(file)));
                 self.lanes.add([Job::Survey(root.clone())]);
             })?,
-            Job::RefreshLenses if view.client.has("/workspace/codeLens/refreshSupport") => {
-                self.outbox.request::<CodeLensRefresh>((), drop);
+            Job::RefreshLenses => {
+                if view.client.has("/workspace/codeLens/refreshSupport") {
+                    self.outbox.request::<CodeLensRefresh>((), drop);
+                }
+                if view.client.has("/workspace/inlayHint/refreshSupport") {
+                    self.outbox.request::<InlayHintRefreshRequest>((), drop);
+                }
             }
-            Job::RefreshLenses => {}
             Job::RefreshPulledDiagnostics => {
                 self.outbox.request::<WorkspaceDiagnosticRefresh>((), drop)
             }

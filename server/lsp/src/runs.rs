@@ -165,6 +165,9 @@ impl Server {
     pub fn report(&self, channel: &Channel, recorder: &mut Recorder, events: &[Event]) {
         let Channel { run_id, project, view } = channel;
         let changed = recorder.record(events);
+        if let Some(Some(covered)) = is_last(events).then(|| recorder.finish_coverage()) {
+            crate::handlers::coverage::announce(self, channel, covered);
+        }
         let root: Url = view.folders.uri(&project.root);
         let placed = events.iter().map(|event| placed(view, event)).collect();
         self.outbox

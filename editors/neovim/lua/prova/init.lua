@@ -4,6 +4,7 @@ local M = {}
 ---@class prova.Selection
 ---@field root string
 ---@field include? string[]
+---@field coverage? boolean
 
 ---@class prova.TestItem
 ---@field id string
@@ -51,14 +52,15 @@ end
 
 --- Runs what `choose` picks from the tests of the current file.
 ---@param choose fun(file: prova.TestFile): string[]?
-local function run(choose)
+---@param coverage? boolean
+local function run(choose, coverage)
   request("prova/listTests", { uri = vim.uri_from_bufnr(0) }, function(result)
     local file = result.files[1]
     local include = file and choose(file)
     if include and #file.tests == 0 or not file then
       return warn("Este arquivo não tem testes", "This file has no tests")
     end
-    last_selection = { root = file.root, include = include }
+    last_selection = { root = file.root, include = include, coverage = coverage }
     M.last()
   end)
 end
@@ -95,6 +97,10 @@ end
 
 function M.all()
   run(function() end)
+end
+
+function M.coverage()
+  run(function() end, true)
 end
 
 function M.last()

@@ -12,6 +12,7 @@ use super::golden::{Comparison, Golden};
 use super::process::{Invocation, Processes};
 use super::variables::Variables;
 use crate::assertion::Description;
+use crate::prints::Prints;
 use crate::{CaseHost, Footprint, Output, Plan, Update};
 
 /// 2000-01-01T00:00:00Z.
@@ -30,6 +31,7 @@ pub struct World {
     started_process: bool,
     mismatches: Vec<Description>,
     updates: Vec<Update>,
+    pub(crate) prints: Prints,
 }
 
 impl World {
@@ -50,6 +52,7 @@ impl World {
             started_process: false,
             mismatches: Vec::new(),
             updates: Vec::new(),
+            prints: Prints::default(),
         }
     }
 
@@ -108,6 +111,9 @@ impl Host for World {
         Ok(match request {
             Request::Write { text, .. } => {
                 self.output.write(text);
+                if let Some(Some(site)) = self.plan.options.notes_prints.then(|| context.caller()) {
+                    self.prints.note(site, text);
+                }
                 Reply::Done
             }
             Request::ReadLine => Reply::Nothing,

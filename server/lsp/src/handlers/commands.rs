@@ -44,6 +44,7 @@ impl Commands {
         let (name, argument) = match command {
             Command::Run(None) => (RUN_TEST, json!({ "root": root })),
             Command::Run(Some(ids)) => (RUN_TEST, json!({ "root": root, "include": ids })),
+            Command::RunWithCoverage => (RUN_TEST, json!({ "root": root, "coverage": true })),
             Command::Debug(id) => (DEBUG_TEST, json!({ "root": root, "include": [id] })),
             Command::RunProgram => (RUN_PROGRAM, json!({ "uri": uri })),
             Command::DebugProgram => (DEBUG_PROGRAM, json!({ "uri": uri })),

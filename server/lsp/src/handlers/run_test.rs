@@ -9,31 +9,30 @@ use prova_project::{UnknownId, is_source, split_id};
 use tower_lsp::jsonrpc::{Error, Result};
 
 use crate::progress::Progress;
-use crate::protocol::{RunTestParams, RunTestResult, Selection};
+use crate::protocol::{RunRequest, RunTestParams, RunTestResult, Selection};
 use crate::runs::{Observer, Ticket};
 use crate::server::Server;
 use crate::transport::after_answering;
 
 pub async fn handle(server: &Arc<Server>, params: RunTestParams) -> Result<RunTestResult> {
-    let RunTestParams { run_id, selection, profile } = params;
+    let RunTestParams { run_id, request } = params;
     let ticket = server.runs.register(&run_id, Cancel::default());
     let ticket = ticket.ok_or_else(|| server.view().refusal(text::run_id_in_use(&run_id)))?;
-    start(server, selection, profile, ticket, ()).await
+    start(server, request, ticket, ()).await
 }
 
-pub async fn with_progress(server: &Arc<Server>, selection: Selection) -> Result<RunTestResult> {
+pub async fn with_progress(server: &Arc<Server>, request: RunRequest) -> Result<RunTestResult> {
     let view = server.view();
-    let lang = view.project_at(selection.root.as_ref())?.lang();
+    let lang = view.project_at(request.selection.root.as_ref())?.lang();
     let ticket = server.runs.register_own("command", Cancel::default());
     let title = text::running_tests();
     let progress = Progress::begin(&server.outbox, &view.client, &ticket.id, title.get(lang), lang);
-    start(server, selection, None, ticket, progress).await
+    start(server, request, ticket, progress).await
 }
 
 async fn start(
     server: &Arc<Server>,
-    Selection { root, include, exclude }: Selection,
-    profile: Option<String>,
+    RunRequest { selection: Selection { root, include, exclude }, coverage, profile }: RunRequest,
     ticket: Ticket,
     observer: impl Observer,
 ) -> Result<RunTestResult> {
@@ -43,7 +42,9 @@ async fn start(
         let settings = project.settings_for(profile.as_deref())?;
         // Running what is in a file does not wait for the scan.
         let is_in_file = |id: &String| is_source(split_id(id).0.as_ref());
-        let files = match include.as_ref().is_some_and(|ids| ids.iter().all(is_in_file)) {
+        let covers = coverage.unwrap_or(false);
+        let files = match !covers && include.as_ref().is_some_and(|ids| ids.iter().all(is_in_file))
+        {
             true => Vec::new(),
             false => worker.server.files_of(&project, &worker.view),
         };
@@ -53,7 +54,10 @@ async fn start(
                 .map_err(|UnknownId(id)| {
                     Error::invalid_params(analysis.say(text::unknown_id(id)))
                 })?;
-            Ok(runs::plan(analysis, &cases, &settings))
+            Ok(match covers {
+                true => runs::plan_coverage(analysis, &cases, &files, &settings),
+                false => runs::plan(analysis, &cases, &settings),
+            })
         })?;
         Ok((run, (project, worker.view.clone())))
     });
