@@ -198,8 +198,9 @@ function plainLabel(label: string): string {
   return label.replace(/\$\((?=[\w-]+(~\w+)?\))/g, "\\$(");
 }
 
+/** A screen reader says this in place of the name, so tags, which are common, stay out of it. */
 function describe(test: protocol.TestItem): string | undefined {
-  const notes = test.tags.map((tag) => `@${tag}`);
+  const notes: string[] = [];
   if (test.rows !== undefined) notes.push(vscode.l10n.t("{0} rows", test.rows));
   if (test.ignored === "") notes.push(vscode.l10n.t("ignored"));
   else if (test.ignored !== undefined) notes.push(vscode.l10n.t("ignored: {0}", test.ignored));
