@@ -39,7 +39,9 @@ pub fn supervise() -> io::Result<ExitCode> {
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut worker = command.spawn()?;
     if let Some(mut requests) = worker.stdin.take() {
-        std::thread::spawn(move || io::copy(&mut io::stdin().lock(), &mut requests));
+        // The `dyn` keeps `io::copy` from using splice(2). With a socket for input, as Node gives,
+        // that holds the pipe's lock while it waits, and the worker cannot read what is there.
+        std::thread::spawn(move || io::copy(&mut io::stdin() as &mut dyn io::Read, &mut requests));
     }
     Ok(if worker.wait()?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
