@@ -17,7 +17,7 @@ use self::driver::Driver;
 use self::entries::Purpose;
 use self::machine::{Machine, Resume};
 use crate::value::Slots;
-use crate::{FunctionId, GlobalId, Host, Image, Stop, View};
+use crate::{Execution, FunctionId, GlobalId, Host, Image, Stop, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -163,6 +163,11 @@ impl Vm {
     pub fn result(&self) -> View<'_> {
         let ty = self.machine.result.filter(|_| self.machine.depth == 0).expect("a call returned");
         View::new(&self.image, &self.machine.heap.words, ty, &self.slots)
+    }
+
+    /// What was printed inside each `rodar` that has not returned, outermost first.
+    pub fn unfinished_runs(&self) -> impl Iterator<Item = &Execution> {
+        self.machine.world.captures.iter().map(|capture| capture.output())
     }
 
     /// The steps taken so far.

@@ -62,6 +62,7 @@ messages! {
     listed_as_ignored() { pt: "ignorado", en: "ignored" }
     listed_as_blocked(reason) { pt: "bloqueado: {reason}", en: "blocked: {reason}" }
     decimal_point() { pt: ",", en: "." }
+    same_error() { pt: "pelo mesmo erro", en: "by the same error" }
     output_heading() { pt: "saída:", en: "output:" }
     frame(function, place) { pt: "em {function} ({place})", en: "in {function} ({place})" }
     frames_omitted(count) { pt: "… mais {count} chamadas", en: "… {count} more calls" }

@@ -190,6 +190,10 @@ messages! {
         pt: "o argumento {position} não está em UTF-8",
         en: "argument {position} is not UTF-8",
     }
+    no_folder(folder) {
+        pt: "a pasta `{folder}` não existe; crie-a com `arquivos.criar_pasta`",
+        en: "the folder `{folder}` does not exist; create it with `arquivos.criar_pasta`",
+    }
     empty_path() { pt: "o caminho está vazio", en: "the path is empty" }
     leads_outside() {
         pt: "o caminho leva para fora das pastas que um caso pode usar",

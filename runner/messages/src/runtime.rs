@@ -107,6 +107,19 @@ crate::messages! {
         pt: "a expressão regular {pattern} não é válida: {cause}",
         en: "the regular expression {pattern} is not valid: {cause}",
     }
+    regex_unclosed() {
+        pt: "falta fechar um parêntese, um colchete ou uma chave",
+        en: "a parenthesis, bracket or brace is not closed",
+    }
+    regex_needs_backtracking() {
+        pt: "não há referências a grupos nem buscas à frente ou atrás, pois o tempo é sempre linear",
+        en: "there are no back-references and no look-around, since the time is always linear",
+    }
+    regex_unexpected(part, column) {
+        pt: "não se esperava {part} na coluna {column}",
+        en: "{part} was not expected in column {column}",
+    }
+    regex_too_large() { pt: "ela é grande demais", en: "it is too large" }
     bad_json(line, column, cause) {
         pt: "JSON inválido na linha {line}, coluna {column}: {cause}",
         en: "invalid JSON at line {line}, column {column}: {cause}",

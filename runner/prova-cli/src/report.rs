@@ -13,7 +13,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use prova_exec::{Event, Outcome, Verdict};
+use prova_exec::{Event, Outcome, Span, Verdict};
 use prova_messages::cli as text;
 use prova_messages::execution::io_cause;
 use prova_project::{Format, Selected, Settings};
@@ -35,6 +35,8 @@ pub(crate) struct Reporter<'a> {
     results: Vec<CaseResult>,
     shown: usize,
     cancelled: usize,
+    /// Where the error stands that blocked the last case shown, if one did.
+    last_blocker: Option<Span>,
     duration: Duration,
     progress: Option<ProgressBar>,
 }
@@ -49,7 +51,16 @@ impl<'a> Reporter<'a> {
     pub(crate) fn new(findings: &'a Findings, settings: &'a Settings) -> Self {
         let results = findings.cases.iter().map(|_| CaseResult::default()).collect();
         let duration = Duration::ZERO;
-        Self { findings, settings, results, shown: 0, cancelled: 0, duration, progress: None }
+        Self {
+            findings,
+            settings,
+            results,
+            shown: 0,
+            cancelled: 0,
+            last_blocker: None,
+            duration,
+            progress: None,
+        }
     }
 
     pub(crate) fn report(&mut self, events: Vec<Event>, console: &mut Console) {
@@ -125,7 +136,11 @@ impl<'a> Reporter<'a> {
             };
             if is_shown {
                 let start = console.out.text.len();
-                human::case(&mut console.out, case, verdict, shown_output);
+                let previous = std::mem::replace(&mut self.last_blocker, blocker(verdict));
+                match previous.is_some() && previous == self.last_blocker {
+                    true => human::blocked_again(&mut console.out, case),
+                    false => human::case(&mut console.out, case, verdict, shown_output),
+                }
                 if self.settings.format == Format::Github {
                     github::case(&mut console.out, start, case, verdict);
                 }
@@ -135,6 +150,11 @@ impl<'a> Reporter<'a> {
             }
         }
     }
+}
+
+fn blocker(verdict: &Verdict) -> Option<Span> {
+    let failure = verdict.failure.as_ref().filter(|_| verdict.outcome == Outcome::Blocked)?;
+    failure.location.as_ref()?.span.clone()
 }
 
 /// Writes a report that was asked for, with the folders that it needs.

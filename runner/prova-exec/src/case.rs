@@ -173,6 +173,7 @@ impl CaseRun {
 
     /// The verdict of a case that is given up after [`Progress::Interrupted`].
     pub fn timed_out(&mut self, world: &World) -> Verdict {
+        self.keep_unfinished_output(world);
         let verdict = self.out_of_time();
         self.verdict.get_or_insert(verdict);
         self.conclude(world)
@@ -180,6 +181,15 @@ impl CaseRun {
 
     fn case(&self) -> &Case {
         &self.plan.cases[self.index]
+    }
+
+    /// A program that stops inside `rodar` never hands over what it printed, which is often the
+    /// best clue to why it stopped.
+    fn keep_unfinished_output(&self, world: &World) {
+        for run in self.vm.unfinished_runs() {
+            world.output().write(&run.stdout);
+            world.output().write(&run.stderr);
+        }
     }
 
     fn out_of_time(&self) -> Verdict {
@@ -193,9 +203,18 @@ impl CaseRun {
     }
 
     /// With no frame of the user's, as in a library function given to `rodar`, a failure stands at
-    /// the case.
+    /// the case. The body of a table goes by its row's name.
     fn placed(&self, mut failure: Failure) -> Failure {
-        failure.location.get_or_insert_with(|| self.case().span.clone().into());
+        let case = self.case();
+        failure.location.get_or_insert_with(|| case.span.clone().into());
+        if let Action::Run(steps) = &case.action
+            && steps.arguments.is_some()
+            && self.step == steps.hooks.before.len()
+            && let (Some(body), Some((_, row))) =
+                (failure.stack.last_mut(), case.id.rsplit_once("::"))
+        {
+            body.function = row.into();
+        }
         failure
     }
 
@@ -235,6 +254,7 @@ impl CaseRun {
 
     /// What a step that stopped means. `end` is the number of steps.
     fn verdict_of(&mut self, stop: Stop, world: &World, end: usize) -> Verdict {
+        self.keep_unfinished_output(world);
         let (verdict, is_fatal) = match stop {
             Stop::Failed(failure) => {
                 let (outcome, is_fatal) = match &failure.kind {

@@ -4,8 +4,10 @@ use std::cell::RefCell;
 use std::fmt::Write;
 use std::rc::Rc;
 
-use prova_messages::runtime;
+use prova_messages::{Message, runtime};
 use regex::Regex;
+use regex_syntax::Error;
+use regex_syntax::ast::ErrorKind as Kind;
 use rustc_hash::FxHashMap;
 
 use super::{Call, Outcome, quoted};
@@ -23,18 +25,35 @@ fn compiled(call: &Call<'_>) -> Result<Rc<Regex>, Fault> {
         if let Some(regex) = cache.get(pattern) {
             return Ok(Rc::clone(regex));
         }
-        let regex = Rc::new(Regex::new(pattern).map_err(|error| {
-            let explanation = error.to_string();
-            let cause =
-                explanation.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            Fault::argument(runtime::bad_regex(quoted(pattern), cause))
-        })?);
+        let invalid = |_| Fault::argument(runtime::bad_regex(quoted(pattern), cause(pattern)));
+        let regex = Rc::new(Regex::new(pattern).map_err(invalid)?);
         if cache.len() == CACHED {
             cache.clear();
         }
         cache.insert(pattern.to_owned(), Rc::clone(&regex));
         Ok(regex)
     })
+}
+
+/// Why a pattern was refused. `regex` says so only as English text, and its parser as data.
+fn cause(pattern: &str) -> Message {
+    let span = match regex_syntax::parse(pattern) {
+        Err(Error::Parse(error)) => match error.kind() {
+            Kind::GroupUnclosed | Kind::ClassUnclosed | Kind::RepetitionCountUnclosed => {
+                return runtime::regex_unclosed();
+            }
+            Kind::UnsupportedBackreference | Kind::UnsupportedLookAround => {
+                return runtime::regex_needs_backtracking();
+            }
+            Kind::NestLimitExceeded(_) => return runtime::regex_too_large(),
+            _ => *error.span(),
+        },
+        Err(Error::Translate(error)) => *error.span(),
+        _ => return runtime::regex_too_large(),
+    };
+    let rest = &pattern[span.start.offset..];
+    let length = rest.ceil_char_boundary((span.end.offset - span.start.offset).max(1));
+    runtime::regex_unexpected(quoted(&rest[..length]), span.start.column)
 }
 
 pub fn matches(call: &mut Call<'_>) -> Outcome {

@@ -35,6 +35,10 @@ impl Capture {
         Self { input, read: 0, arguments: strings(space, arguments), output: Execution::default() }
     }
 
+    pub fn output(&self) -> &Execution {
+        &self.output
+    }
+
     pub fn finish(self, code: i64) -> Execution {
         Execution { code, ..self.output }
     }

@@ -38,6 +38,13 @@ pub(super) fn case(page: &mut Page, case: &Selected, verdict: &Verdict, output: 
     }
 }
 
+/// One error can block a whole table, and is worth reading only once.
+pub(super) fn blocked_again(page: &mut Page, case: &Selected) {
+    let lang = page.lang;
+    page.paint(RED.bold(), Outcome::Blocked.label().get(lang)).write(' ').write(case.title());
+    page.paint(FAINT, format_args!(" · {}", text::same_error().get(lang))).end_line();
+}
+
 pub(super) fn summary(page: &mut Page, counts: Counts) {
     let style = if counts.failures() > 0 { RED.bold() } else { BOLD };
     page.paint(style, counts.summary(page.lang)).end_line();

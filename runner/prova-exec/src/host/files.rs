@@ -36,6 +36,7 @@ pub(super) fn serve(at: &mut dyn Locator, request: Request, context: &Context) -
             let appends = matches!(request, Request::AppendFile { .. });
             let write = |it: Place| it.create(appends)?.write_all(text.as_bytes());
             change(at, path, Write, text::to_write, write)
+                .map_err(|error| missing_folder(at, path).unwrap_or(error))
         }
         Request::Exists { path } => is(at, path, Read, |it| it.kind().is_ok()),
         Request::IsFile { path } => is(at, path, Read, |it| it.kind().ok() == Some(Kind::File)),
@@ -84,6 +85,15 @@ pub(super) fn as_text(bytes: Vec<u8>, source: &str, first_line: usize) -> Answer
         let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = before.iter().filter(|&&byte| byte == b'\n').count() + first_line;
         HostError::Io(text::because(text::cannot(text::to_read(), source), text::not_utf8(line)))
+    })
+}
+
+/// "It does not exist" would be a puzzling reason not to create a file.
+fn missing_folder(at: &mut dyn Locator, path: &str) -> Option<HostError> {
+    let folder = Path::new(path).parent()?.to_str()?;
+    let error = at.place(folder, Access::Write).ok()?.kind().err()?;
+    (error.kind() == io::ErrorKind::NotFound).then(|| {
+        HostError::Io(text::because(text::cannot(text::to_write(), path), text::no_folder(folder)))
     })
 }
 

@@ -67,6 +67,10 @@ impl World {
         self.mismatches.get(index).cloned().unwrap_or_default()
     }
 
+    pub(crate) fn output(&self) -> &Output {
+        &self.output
+    }
+
     pub(crate) fn updates(&self) -> &[Update] {
         &self.updates
     }
