@@ -1,6 +1,7 @@
 //! Gathers the compile errors that the queries found, and places them in their file.
 
 use prova_messages::{Diagnostic, checker as say, codes::checker as code};
+use pulso_syntax::{AstNode, Kind, ast};
 use text_size::TextRange;
 
 use crate::header::header;
@@ -15,7 +16,7 @@ pub fn file_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
         found.extend(decl_diagnostics(db, decl));
     }
     found.sort_by_key(|diagnostic| diagnostic.range.start());
-    // The globals of one `seja (a, b)` share their text, and so their errors.
+    // The globals of one `seja (a, b)` share their text, and so do a table and its row name.
     found.dedup();
     found
 }
@@ -49,10 +50,23 @@ fn own_errors<'db>(db: &'db dyn Db, decl: Decl<'db>) -> [&'db [Diagnostic]; 2] {
     ]
 }
 
-fn is_part_of_broken_text<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
-    use DeclKind::{Default, ImportedName, RowName, Rows};
-    matches!(decl.kind(db), Default | Rows | RowName | ImportedName)
-        && decl.parent(db).is_some_and(|parent| !parent.early_errors(db).is_empty())
+/// Whether a syntax error of `decl`'s parent may lie in the text of `decl`. It then depends on its
+/// parent, which blocks it. A half-typed test body leaves its table's rows alone.
+pub(crate) fn is_part_of_broken_text<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
+    let Some(parent) = decl.parent(db) else { return false };
+    match decl.kind(db) {
+        DeclKind::Default | DeclKind::ImportedName => !parent.early_errors(db).is_empty(),
+        DeclKind::Rows | DeclKind::RowName => parent.early_errors(db).iter().any(|error| {
+            let body = ast::Test::cast(parent.syntax(db)).and_then(ast::Test::body);
+            body.is_none_or(|body| error.range.start() < body.range().start())
+                || decl.syntax(db).descendant_elements().any(|it| is_error(it.kind()))
+        }),
+        _ => false,
+    }
+}
+
+fn is_error(kind: Kind) -> bool {
+    matches!(kind, Kind::Error | Kind::ErrorExpr | Kind::ErrorPattern | Kind::ErrorType)
 }
 
 fn unreadable(db: &dyn Db, file: File) -> Option<Diagnostic> {

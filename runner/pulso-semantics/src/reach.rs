@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use pulso_syntax::{Element, Kind};
 
 use crate::body::{Callee, ExprKind};
+use crate::diagnostics::is_part_of_broken_text;
 use crate::items::file_hooks;
 use crate::{
     Db, Decl, DeclKind, File, body, declarations, header_references, members, signature, table,
@@ -51,8 +52,13 @@ pub fn dependencies<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Vec<Decl<'db>> {
         DeclKind::Function | DeclKind::Default | DeclKind::ImportedName => {
             found.extend(decl.parent(db));
         }
+        DeclKind::RowName => {
+            let table = decl.parent(db).and_then(|test| table(db, test));
+            found.extend(table.into_iter().flat_map(|table| &table.clauses));
+        }
         _ => {}
     }
+    found.extend(decl.parent(db).filter(|_| is_part_of_broken_text(db, decl)));
     found.sort_unstable_by_key(|decl| decl.key());
     found.dedup();
     found

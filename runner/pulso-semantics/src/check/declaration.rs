@@ -169,8 +169,6 @@ impl<'db> Checker<'db> {
     fn row_name(&mut self, params: &mut Vec<PatternId>) -> Option<ExprId> {
         let header: ast::TestHeader<'db> = self.syntax()?;
         self.row_params(header, self.names.decl.parent(self.db)?, params);
-        // The test's own body reports what is wrong with the patterns.
-        self.names.diagnostics.clear();
         Some(self.text(header.name()?))
     }
 

@@ -1,7 +1,9 @@
 //! Whatever is typed, the checker ends, and what it lets through has no hole for the compiler.
 
-use pulso_semantics::body::ExprKind;
-use pulso_semantics::{Ty, all_declarations, body, library_files};
+use pulso_semantics::body::{Expr, ExprKind};
+use pulso_semantics::{
+    Db, Decl, Ty, all_declarations, body, dependencies, has_errors, library_files,
+};
 
 use crate::workspace::{Workspace, rounds};
 
@@ -20,7 +22,7 @@ funcao f<T>(xs: Lista<T>, g: funcao(T) -> Par) -> Mapa<Inteiro, Texto> {
   m
 }
 grupo "g" { seja no = No(1)
-  @tags("a") teste "${x}" para x em 0..=UM {
+  @tags("a") teste "${x}" para x em [0, UM] {
     seja r = escolha (Forma.Circulo(x), DOIS) {
       (Circulo(1 | 2..=5, _), [a, ..resto]) se a > -1 => resto.reduzir(0, |s, y| s + y)
       _ => tente { no.proximo!.fim() } capture e { falhar(e.codigo) }
@@ -35,13 +37,25 @@ fn check(workspace: &mut Workspace, text: &str) -> bool {
     let (db, file) = (&workspace.db, workspace.file("a"));
     let is_clean = workspace.errors(file).is_empty();
     for decl in all_declarations(db, file).into_iter().filter(|decl| decl.has_body(db)) {
-        for expr in &body(db, decl).exprs {
-            assert!(!expr.ty.any(&|ty| matches!(ty, Ty::Unknown(_))), "{text}");
-            let is_hole = expr.kind == ExprKind::Error || expr.ty.any(&|ty| *ty == Ty::Error);
-            assert!(!(is_clean && is_hole), "no error explains {expr:?} in\n{text}");
+        let exprs = &body(db, decl).exprs;
+        assert!(!exprs.iter().any(|it| it.ty.any(&|ty| matches!(ty, Ty::Unknown(_)))), "{text}");
+        let is_hole = |it: &&Expr| it.kind == ExprKind::Error || it.ty.any(&|ty| *ty == Ty::Error);
+        if let Some(hole) = exprs.iter().find(is_hole) {
+            assert!(is_blocked(db, decl), "no error explains {hole:?} in\n{text}");
         }
     }
     is_clean
+}
+
+fn is_blocked<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
+    let (mut waiting, mut seen) = (vec![decl], std::collections::HashSet::new());
+    while let Some(next) = waiting.pop() {
+        if has_errors(db, next) {
+            return true;
+        }
+        waiting.extend(dependencies(db, next).into_iter().filter(|&used| seen.insert(used)));
+    }
+    false
 }
 
 #[test]
