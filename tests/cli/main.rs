@@ -2,10 +2,13 @@
 //! See `tests/scenarios` for the rest of the command line.
 
 mod changed;
+mod bench;
 mod ci;
 mod files;
 mod invariants;
 mod reports;
+mod mutation;
+mod properties;
 mod sandbox;
 mod scheduling;
 #[cfg(unix)]

@@ -11,12 +11,14 @@ mod spelling;
 pub mod codes;
 
 // The catalogue, one module for each part of the product.
+pub mod bench;
 pub mod checker;
 pub mod cli;
 pub mod compiler;
 pub mod debugger;
 pub mod editor;
 pub mod execution;
+pub mod mutation;
 pub mod project;
 pub mod property;
 pub mod runtime;

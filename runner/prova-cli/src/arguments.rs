@@ -117,6 +117,13 @@ impl Words {
         }
     }
 
+    /// `--format`, for a command that has nothing to tell GitHub.
+    pub(crate) fn human_or_json(self) -> Arg {
+        let option =
+            self.option("format", "human|json", prova_messages::project::setting::format());
+        option.value_parser(["human", "json"]).hide_possible_values(true)
+    }
+
     pub(crate) fn profile(self) -> Arg {
         self.option("profile", "NAME", help::profile())
     }

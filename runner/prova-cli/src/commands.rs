@@ -1,6 +1,7 @@
 //! The commands, one to a file.
 
 mod accept;
+mod bench;
 mod bytecode;
 mod check;
 mod completions;
@@ -8,6 +9,7 @@ mod explain;
 mod fmt;
 mod init;
 mod list;
+mod mutate;
 mod run;
 mod test;
 
@@ -38,6 +40,8 @@ pub(crate) const COMMANDS: &[Subcommand] = &[
     fmt::COMMAND,
     run::COMMAND,
     accept::COMMAND,
+    bench::COMMAND,
+    mutate::COMMAND,
     init::COMMAND,
     explain::COMMAND,
     bytecode::COMMAND,

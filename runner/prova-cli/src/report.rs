@@ -1,7 +1,9 @@
 //! The reports of a run. Each renders the same events.
 
+pub(crate) mod bench;
 pub(crate) mod coverage;
 pub(crate) mod github;
+pub(crate) mod mutation;
 
 mod diagnostics;
 mod failure;

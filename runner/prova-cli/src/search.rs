@@ -36,6 +36,8 @@ pub(crate) struct Choice {
     /// Each file or folder to search, and whether all its cases are wanted.
     places: Vec<(PathBuf, bool)>,
     selectors: Vec<Selector>,
+    /// Each `medida`, in place of the tests.
+    pub(crate) wants_benchmarks: bool,
 }
 
 /// What a search found.
@@ -131,7 +133,7 @@ impl Search {
         Ok(Self {
             project: Project::new(&root),
             settings,
-            choice: Choice { places, selectors },
+            choice: Choice { places, selectors, wants_benchmarks: false },
             is_filtered,
         })
     }
@@ -205,6 +207,19 @@ impl Search {
 }
 
 impl Choice {
+    pub(crate) fn all_of(root: &Path) -> Self {
+        Self {
+            places: vec![(root.to_owned(), true)],
+            selectors: Vec::new(),
+            wants_benchmarks: false,
+        }
+    }
+
+    /// Whether an operand is `path` itself, rather than a folder around it.
+    pub(crate) fn names(&self, path: &Path) -> bool {
+        self.places.iter().any(|(place, _)| place == path)
+    }
+
     pub(crate) fn find(
         &self,
         project: &Project,
@@ -221,7 +236,11 @@ impl Choice {
             let expand = |catalog: &Arc<_>| {
                 expansion.get_or_init(|| project.expand(catalog, settings)).clone()
             };
-            let cases = project.select(file, if is_whole { &[] } else { &self.selectors }, &expand);
+            let selectors = if is_whole { &[] } else { &self.selectors[..] };
+            let cases = match self.wants_benchmarks {
+                true => project.select_benchmarks(file, selectors),
+                false => project.select(file, selectors, &expand),
+            };
             let diagnostics = match scrutiny {
                 Scrutiny::Syntax => syntax_diagnostics(project.db(), file),
                 Scrutiny::Errors => project.errors(file),

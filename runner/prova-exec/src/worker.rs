@@ -36,6 +36,11 @@ impl Worker<'_> {
         (verdict, stopwatch.elapsed)
     }
 
+    /// A case cannot tell that from a timeout.
+    pub fn is_cancelled(&self) -> bool {
+        !(self.restart_clock)()
+    }
+
     fn afresh(&self, plan: &Plan, run: impl FnOnce() -> Verdict) -> Verdict {
         self.desk.output.reset(plan.options.max_output);
         if (self.restart_clock)() { run() } else { Verdict::of(Outcome::Cancelled) }

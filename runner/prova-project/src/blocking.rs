@@ -19,7 +19,7 @@ impl<'db> Blocking<'db> {
     }
 
     /// For culprits other than errors.
-    pub(crate) fn by(db: &'db dyn Db, is_culprit: impl FnMut(Decl<'db>) -> bool + 'db) -> Self {
+    pub fn by(db: &'db dyn Db, is_culprit: impl FnMut(Decl<'db>) -> bool + 'db) -> Self {
         let (is_culprit, culprits) = (Box::new(is_culprit), FxHashMap::default());
         Self { db, is_culprit, culprits, pending: Vec::new(), edges: Vec::new() }
     }

@@ -1,5 +1,7 @@
 //! A project as it was at a git revision. The checkout is only read.
 
+mod checkout;
+
 use std::ffi::OsStr;
 use std::io::{BufRead, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -8,6 +10,7 @@ use std::process::{Command, Stdio};
 use prova_exec::paths::{normalized, with_slashes};
 use prova_messages::{Message, execution::io_cause, project as text};
 
+pub use self::checkout::Checkout;
 use crate::{Project, STATE_FOLDER, decode_text, is_source};
 
 pub struct Revision {
@@ -83,9 +86,19 @@ fn git(
     arguments: &[&str],
     input: &[u8],
 ) -> Result<Result<Vec<u8>, String>, Message> {
+    git_with_index(folder, arguments, input, None)
+}
+
+fn git_with_index(
+    folder: &Path,
+    arguments: &[&str],
+    input: &[u8],
+    index: Option<&Path>,
+) -> Result<Result<Vec<u8>, String>, Message> {
     let run = || {
         let mut command = Command::new("git");
         command.arg("--no-optional-locks").args(arguments).current_dir(folder).stdin(Stdio::null());
+        command.envs(index.map(|index| ("GIT_INDEX_FILE", index)));
         if !input.is_empty() {
             // A file rather than a pipe, which git would stop reading once its answers filled theirs.
             let mut file = tempfile::tempfile()?;

@@ -36,7 +36,7 @@ pub use catalog::{Catalog, ID_SEPARATOR, Item, split_id};
 pub use diagnostics::codes;
 pub use discovery::{Discovery, EXTENSION, Found, is_source};
 pub use disk::{ReadError, decode_text, read_text, spelled_on_disk};
-pub use git::Revision;
+pub use git::{Checkout, Revision};
 pub use history::{History, STATE_FOLDER, store_state};
 pub use planning::Problem;
 pub use project::{Project, Texts};

@@ -69,6 +69,16 @@ impl Project {
         self.texts.clone()
     }
 
+    /// As [`Self::texts`], and with every file read so far kept as it was read.
+    pub fn texts_as_read(&self) -> Texts {
+        let read =
+            self.db.loaded_files().into_iter().filter_map(|file| match file.source(&self.db) {
+                Source::Text(text) => Some((file.path(&self.db).to_owned(), text.clone())),
+                Source::Missing | Source::Unreadable(_) => None,
+            });
+        Texts { overlays: Arc::new(read.collect()), ..self.texts() }
+    }
+
     /// Use this rather than [`Db::file`]: it also finds a file whose name is not in NFC.
     pub fn file(&self, path: &Path) -> File {
         self.db.file(&disk::key(self.root(), path))

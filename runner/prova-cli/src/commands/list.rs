@@ -18,7 +18,7 @@ pub(super) const COMMAND: Subcommand =
 fn arguments(words: Words) -> Vec<Arg> {
     let settings =
         words.settings(&["tag", "skip-tag", "ignored", "failed", "changed", "shard", "exclude"]);
-    let format = words.option("format", "human|json", prova_messages::project::setting::format());
+    let format = words.human_or_json();
     [words.operands("ARG", help::selection()), words.profile(), format]
         .into_iter()
         .chain(settings)

@@ -45,9 +45,18 @@ enum Temper {
     Wild,
 }
 
-pub(super) fn generate(forms: &Forms, constants: &Constants, rng: &mut Rng, size: usize) -> Input {
+/// `number` is its place among the property's inputs.
+pub(super) fn generate(
+    forms: &Forms,
+    constants: &Constants,
+    rng: &mut Rng,
+    size: usize,
+    number: u64,
+) -> Input {
+    let turn = (number % 3 == 2).then_some((number / 3) as usize);
     let temper = [Temper::Tame, Temper::Ordinary, Temper::Wild, Temper::Wild][rng.usize(..4)];
-    let mut generator = Generator { forms, constants, rng, size, temper, made: HashMap::new() };
+    let mut generator =
+        Generator { forms, constants, rng, size, temper, turn, made: HashMap::new() };
     generator.input(forms.root, size * PARTS_FOR_EACH_SIZE)
 }
 
@@ -57,6 +66,9 @@ struct Generator<'a> {
     rng: &'a mut Rng,
     size: usize,
     temper: Temper,
+    /// Every third input takes the next of the edges in turn. By chance alone, a hundred inputs
+    /// would often miss the one that matters.
+    turn: Option<usize>,
     /// Some earlier parts of this input. Chance alone would hardly ever give two that are equal.
     made: HashMap<FormId, Vec<Input>>,
 }
@@ -68,7 +80,9 @@ impl Generator<'_> {
             return earlier;
         }
         let input = match self.forms.form(form) {
+            // A huge range would only be a long wait.
             Form::Integer if self.forms.ty(form).is_none() => Input::leaf(form, self.small()),
+            _ if let Some(edge) = self.edge(form) => Input::leaf(form, edge),
             Form::Integer => Input::leaf(form, self.integer()),
             Form::Real => Input::leaf(form, real_atom(self.real())),
             Form::Character => Input::leaf(form, self.character() as i64),
@@ -80,6 +94,21 @@ impl Generator<'_> {
             made.push(input.clone());
         }
         input
+    }
+
+    /// The first number or character of an input whose turn it is, and half of the others.
+    fn edge(&mut self, form: FormId) -> Option<i64> {
+        let turn = self.turn.filter(|_| !self.made.contains_key(&form) || self.rng.bool())?;
+        let Constants { integers, reals, .. } = self.constants;
+        let edges: Vec<i64> = match self.forms.form(form) {
+            Form::Integer => EDGE_INTEGERS.iter().chain(integers).copied().collect(),
+            Form::Real => EDGE_REALS.iter().chain(reals).copied().map(real_atom).collect(),
+            Form::Character => {
+                UNUSUAL.chars().chain(PUNCTUATION.chars()).map(|it| it as i64).collect()
+            }
+            _ => return None,
+        };
+        Some(edges[turn % edges.len()])
     }
 
     fn repeated(&mut self, form: FormId, spare: usize) -> Option<Input> {

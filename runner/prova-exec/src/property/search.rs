@@ -112,7 +112,7 @@ impl Search<'_> {
         let size = ((number % cycle + 1) * LARGEST as u64 / cycle) as usize;
         let input = match number {
             0 => self.forms.smallest(self.forms.root),
-            _ => generate(self.forms, &self.property.constants, rng, size),
+            _ => generate(self.forms, &self.property.constants, rng, size, number),
         };
         Example { seed, world_seed: rng.u64(..), input: self.forms.encode(&input) }
     }

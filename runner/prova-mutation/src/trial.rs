@@ -1,0 +1,199 @@
+//! One mutant against the cases that cover it, up to the first that fails.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use prova_exec::{Action, Job, Outcome, Plan, SourceFile, Verdict, Worker};
+use prova_project::{Blocking, Mode, Project, Selected, Settings, Texts};
+use pulso_semantics::{Decl, DeclKind, all_declarations, has_errors, syntax_diagnostics};
+use pulso_syntax::STACK_SIZE;
+
+use crate::covering::Covering;
+use crate::{Fate, Mutant};
+
+/// A mutant may take this many times the steps of the normal run, and the spare ones. Steps are
+/// counted rather than timed, so a busy machine gives the same score.
+const STEP_FACTOR: u64 = 10;
+const SPARE_STEPS: u64 = 100_000;
+/// A case's memory is found in multiples of this factor, and a mutant gets one more.
+const HEAP_FACTOR: usize = 4;
+const LEAST_HEAP: usize = 1 << 20;
+/// Most mutants die at their first cases, so only a few are linked at first.
+const FIRST_BATCH: usize = 3;
+
+/// What all the trials of a campaign share.
+pub(crate) struct Laboratory {
+    pub(crate) texts: Texts,
+    pub(crate) settings: Settings,
+    pub(crate) witnesses: Vec<Witness>,
+    pub(crate) covering: Covering,
+    /// There comes to be one for each worker.
+    pub(crate) idle: Mutex<Vec<Workbench>>,
+}
+
+/// A case that passes on the code as it is.
+pub(crate) struct Witness {
+    pub(crate) case: Selected,
+    pub(crate) original: Plan,
+    pub(crate) steps: u64,
+    pub(crate) heap: OnceLock<usize>,
+}
+
+/// A project of its own, which keeps what it has compiled from one mutant to the next.
+pub(crate) struct Workbench {
+    project: Project,
+    /// The true text of the file that holds the last mutant.
+    mutated: Option<Arc<SourceFile>>,
+}
+
+pub(crate) struct Trial {
+    laboratory: Arc<Laboratory>,
+    mutant: Mutant,
+    fate: OnceLock<Fate>,
+}
+
+impl Job for Trial {
+    fn run(&self, worker: &Worker) -> Verdict {
+        let idle = || self.laboratory.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let fate = stacker::maybe_grow(STACK_SIZE / 2, STACK_SIZE, || {
+            let bench = idle().pop();
+            let mut bench = bench.unwrap_or_else(|| Workbench {
+                project: self.laboratory.texts.open(),
+                mutated: None,
+            });
+            bench.mutate(&self.mutant);
+            let fate = self.judge(&bench.project, worker);
+            idle().push(bench);
+            fate
+        });
+        _ = self.fate.set(fate);
+        Verdict::of(Outcome::Passed)
+    }
+}
+
+impl Trial {
+    pub(crate) fn new(laboratory: Arc<Laboratory>, mutant: Mutant) -> Self {
+        Self { laboratory, mutant, fate: OnceLock::new() }
+    }
+
+    /// `verdict` is the pool's, which alone knows of a trial that never ran or that panicked.
+    pub(crate) fn fate(&self, verdict: &Verdict) -> Fate {
+        self.fate.get().cloned().unwrap_or_else(|| match &verdict.failure {
+            Some(failure) => Fate::RunnerError { message: failure.message.clone() },
+            None => Fate::Cancelled,
+        })
+    }
+
+    fn judge(&self, project: &Project, worker: &Worker) -> Fate {
+        let Some(decl) = self.compiled(project) else { return Fate::Unviable };
+        let mut witnesses = self.witnesses(project, decl);
+        let (mut size, mut passed) = (FIRST_BATCH, 0);
+        loop {
+            let batch: Vec<&Witness> = witnesses.by_ref().take(size).collect();
+            if batch.is_empty() {
+                return if passed == 0 {
+                    Fate::Uncovered
+                } else {
+                    Fate::Survived { cases: passed }
+                };
+            }
+            let cases: Vec<Selected> = batch.iter().map(|it| it.case_in(project)).collect();
+            let plan = project.plan(&cases, &self.laboratory.settings, Mode::Normal);
+            let judge = |(index, it): (usize, &&Witness)| it.judge(plan.only(index), worker);
+            if let Some(fate) = batch.iter().enumerate().find_map(judge) {
+                return fate;
+            }
+            (size, passed) = (size * 8, passed + batch.len());
+        }
+    }
+
+    /// The declaration that holds the mutant, unless it no longer compiles.
+    fn compiled<'db>(&self, project: &'db Project) -> Option<Decl<'db>> {
+        let (db, file) = (project.db(), project.file(self.mutant.span.source.path()));
+        let decl = *all_declarations(db, file).get(self.mutant.declaration.1)?;
+        let is_here = |start| decl.range(db).contains_inclusive(start);
+        let parses = !syntax_diagnostics(db, file).iter().any(|it| is_here(it.range.start()));
+        (parses && !has_errors(db, decl)).then_some(decl)
+    }
+
+    /// The cases that can notice the mutant, quickest first.
+    fn witnesses<'a>(
+        &'a self,
+        project: &'a Project,
+        decl: Decl<'a>,
+    ) -> Box<dyn Iterator<Item = &'a Witness> + 'a> {
+        let (db, Laboratory { witnesses, covering, .. }) = (project.db(), &*self.laboratory);
+        // A default may be copied into each call, where nothing counts it.
+        let Some(owner) = decl.parent(db).filter(|_| decl.kind(db) == DeclKind::Default) else {
+            return Box::new(covering.cases(&self.mutant).iter().map(|&index| &witnesses[index]));
+        };
+        let mut reaching = Blocking::by(db, move |it| it == owner);
+        Box::new(witnesses.iter().filter(move |witness| {
+            let case = witness.case_in(project);
+            reaching.culprit(case.catalog.decl(db, case.item)).is_some()
+        }))
+    }
+}
+
+impl Workbench {
+    fn mutate(&mut self, mutant: &Mutant) {
+        let source = &mutant.span.source;
+        if let Some(other) =
+            self.mutated.replace(source.clone()).filter(|it| it.path() != source.path())
+        {
+            self.project.set_overlay(other.path(), other.text().clone());
+        }
+        self.project.set_overlay(source.path(), mutant.text());
+    }
+}
+
+impl Witness {
+    /// No mutant adds or removes a test, so its place in the catalog is the same.
+    fn case_in(&self, project: &Project) -> Selected {
+        let catalog = project.catalog(project.file(self.case.catalog.source.path())).clone();
+        Selected { catalog, ..self.case.clone() }
+    }
+
+    /// `None` if it does not notice the mutant that `plan` holds.
+    fn judge(&self, mut plan: Plan, worker: &Worker) -> Option<Fate> {
+        plan.options.max_steps = self.steps.saturating_mul(STEP_FACTOR).saturating_add(SPARE_STEPS);
+        plan.options.max_heap = *self.heap.get_or_init(|| self.heap_budget(worker));
+        plan.options.max_output = 0;
+        if let (Action::Run(steps), Action::Run(original)) =
+            (&mut plan.cases[0].action, &self.original.cases[0].action)
+        {
+            // A property gets the inputs that it passed on, not ones drawn from the mutant's code.
+            steps.property = original.property.clone();
+            steps.property.iter_mut().for_each(|property| Arc::make_mut(property).shrinks = false);
+        }
+        let verdict = worker.run(&Arc::new(plan), 0);
+        let by = self.case.id.clone();
+        match verdict.outcome {
+            Outcome::Passed | Outcome::Ignored => None,
+            Outcome::Timeout if worker.is_cancelled() => Some(Fate::Cancelled),
+            Outcome::Timeout => Some(Fate::Stopped { by }),
+            _ if is_out_of_memory(&verdict) => Some(Fate::Stopped { by }),
+            Outcome::Failed | Outcome::RuntimeError => Some(Fate::Killed { by }),
+            Outcome::Blocked => Some(Fate::Unviable),
+            Outcome::Cancelled => Some(Fate::Cancelled),
+            Outcome::RunnerError => {
+                Some(Fate::RunnerError { message: verdict.failure?.message.clone() })
+            }
+        }
+    }
+
+    /// A VM does not know the most that it ever held, so the case is run within ever larger limits.
+    fn heap_budget(&self, worker: &Worker) -> usize {
+        let most = self.original.options.max_heap;
+        let mut limits = std::iter::successors(Some(LEAST_HEAP), |it| it.checked_mul(HEAP_FACTOR));
+        let is_enough = |&limit: &usize| {
+            let mut plan = self.original.only(0);
+            plan.options.max_heap = limit;
+            limit >= most || !worker.run(&Arc::new(plan), 0).outcome.is_failure()
+        };
+        limits.find(is_enough).map_or(most, |enough| enough.saturating_mul(HEAP_FACTOR).min(most))
+    }
+}
+
+fn is_out_of_memory(verdict: &Verdict) -> bool {
+    verdict.failure.as_ref().is_some_and(|failure| failure.code.as_deref() == Some("memoria"))
+}
