@@ -10,6 +10,7 @@
 mod explorer;
 mod lsp;
 mod measure;
+mod mutation;
 mod programs;
 mod server;
 mod suites;
@@ -24,6 +25,7 @@ fn main() -> Result {
     let bench = Bench { filters, work: tempfile::tempdir()? };
     suites::run(&bench)?;
     programs::run(&bench)?;
+    mutation::run(&bench)?;
     explorer::run(&bench)?;
     server::run(&bench)?;
     Ok(())

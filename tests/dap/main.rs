@@ -5,5 +5,6 @@ mod breakpoints;
 mod client;
 mod launching;
 mod lifetime;
+mod properties;
 mod stepping;
 mod variables;

@@ -1,0 +1,41 @@
+//! A property is debugged on one input.
+
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::client::Client;
+
+const BOUNDED: &str =
+    "propriedade \"p\" (xs: Lista<Inteiro>) {\n  seja n = xs.tamanho()\n  assert(n < 2)\n}\n";
+
+#[test]
+fn debugging_starts_on_the_last_counterexample() {
+    let mut client = Client::new(BOUNDED);
+    let mut prova = Command::new(env!("CARGO_BIN_EXE_prova"));
+    prova.arg("test").env_remove("TEST_TMPDIR").current_dir(client.path("")).output().unwrap();
+    // A new search would find a longer list.
+    std::fs::write(client.path("a.pulso"), BOUNDED.replace("n < 2", "n < 5")).unwrap();
+    client.break_at(&[json!({ "line": 2 })]);
+    client.start(json!({}));
+    client.stop("breakpoint");
+    assert_eq!(client.watch("xs"), "[0, 0]");
+}
+
+#[test]
+fn without_one_it_starts_on_the_input_that_a_run_fails_on() {
+    let mut client = Client::debugging(BOUNDED, &["seja n"]);
+    client.stop("breakpoint");
+    assert_eq!(client.watch("xs"), "[0, 0]");
+    client.go("continue").stop("exception");
+    assert_eq!(client.go("continue").outcomes(), ["failed"]);
+}
+
+#[test]
+fn a_property_that_holds_is_debugged_on_an_input_that_it_does_not_discard() {
+    let source = "propriedade \"p\" (n: Inteiro) {\n  suponha(n > 3)\n  assert(n > 0)\n}\n";
+    let mut client = Client::debugging(source, &["assert"]);
+    client.stop("breakpoint");
+    assert_eq!(client.watch("n > 3"), "verdadeiro");
+    assert_eq!(client.go("continue").outcomes(), ["passed"]);
+}
