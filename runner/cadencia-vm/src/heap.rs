@@ -12,6 +12,8 @@ pub mod seek;
 pub mod text;
 pub mod word;
 
+use std::hint::cold_path;
+
 use self::seek::Cursors;
 use self::word::Object;
 use crate::code::layout::{Layout, LayoutId};
@@ -75,7 +77,7 @@ impl Heap {
     }
 
     /// Makes room for more words, and gives the address that the first will have.
-    #[inline]
+    #[inline(always)]
     pub fn reserve(&mut self, count: usize) -> Result<usize, Fault> {
         if self.words.capacity() - self.words.len() < count {
             self.grow(count)?;
@@ -98,7 +100,7 @@ impl Heap {
         Ok(grown.or_else(|_| self.words.try_reserve_exact(count))?)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn allocate<const N: usize>(&mut self, words: [u64; N]) -> Result<u64, Fault> {
         let address = self.reserve(N)?;
         self.words.extend_from_slice(&words);
@@ -124,7 +126,11 @@ impl Heap {
             [a] => self.allocate([header, a]),
             [a, b] => self.allocate([header, a, b]),
             [a, b, c] => self.allocate([header, a, b, c]),
-            _ => self.allocate_joined(&[header], fields),
+            [a, b, c, d] => self.allocate([header, a, b, c, d]),
+            _ => {
+                cold_path();
+                self.allocate_joined(&[header], fields)
+            }
         }
     }
 
@@ -191,7 +197,11 @@ pub fn copy_run(to: &mut [u64], from: &[u64]) {
         [a] => to[0] = a,
         [a, b] => to[..2].copy_from_slice(&[a, b]),
         [a, b, c] => to[..3].copy_from_slice(&[a, b, c]),
-        _ => to[..from.len()].copy_from_slice(from),
+        [a, b, c, d] => to[..4].copy_from_slice(&[a, b, c, d]),
+        _ => {
+            cold_path();
+            to[..from.len()].copy_from_slice(from);
+        }
     }
 }
 

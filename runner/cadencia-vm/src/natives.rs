@@ -20,6 +20,7 @@ use std::sync::Arc;
 
 use prova_messages::{Message, runtime};
 
+pub use self::text::of_ascii;
 pub use self::world::{Capture, World, execution};
 use crate::code::layout::LayoutId;
 use crate::fault::{Cause, Fault};
@@ -114,9 +115,8 @@ pub fn run(native: Native, call: &mut Call<'_>) -> Outcome {
 
         N::ListExtend => list::extend(call),
         N::ListInsert => list::insert(call),
-        N::ListRemoveAt => list::remove_at(call, call.args[1]),
-        N::ListRemoveFirst => list::remove_end(call, |_| 0),
-        N::ListRemoveLast => list::remove_end(call, |len| len - 1),
+        N::ListRemoveAt => list::remove_at(call),
+
         N::ListClear => list::clear(call),
         N::ListSlice => list::slice(call),
         N::ListReversed => list::reversed(call),
@@ -144,7 +144,9 @@ pub fn run(native: Native, call: &mut Call<'_>) -> Outcome {
         N::Assume if call.args[0] == 0 => Err(Stop::Discarded.into()),
         N::Assume => Ok(()),
         N::ExpectFailure => call.forward(|[reason]| Request::ExpectFailure { reason }),
-        N::Run => unreachable!("the driver starts a run"),
+        N::Run | N::ListRemoveFirst | N::ListRemoveLast => {
+            unreachable!("the VM does {native:?} itself")
+        }
         N::Resource => call.forward(|[path]| Request::Resource { path }),
         N::Profile => call.forward(|[]| Request::Profile),
         N::Glob => call.forward(|[pattern]| Request::Glob { pattern }),

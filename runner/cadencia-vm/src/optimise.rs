@@ -14,6 +14,7 @@ mod heat;
 mod inline;
 mod propagate;
 mod prune;
+mod select;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -72,6 +73,7 @@ fn simplify(program: &Program<'_>, draft: &mut Draft) {
     propagate::propagate(program, draft);
     prune::prune(program.image, draft);
     branches::straighten(draft);
+    select::select(draft);
 }
 
 impl Program<'_> {

@@ -166,9 +166,9 @@ impl<'a> Body<'a> {
                 let [result, args] = call(callee.signature);
                 [result, Run { tail: &[Kind::Ref], times: callee.has_captures.into(), ..args }]
             }
-            Op::CallClosure { signature, .. } | Op::CallNative { signature, .. } => {
-                call(TypeId(signature))
-            }
+            Op::Pop { signature, .. }
+            | Op::CallClosure { signature, .. }
+            | Op::CallNative { signature, .. } => call(TypeId(signature)),
             Op::Return { .. } | Op::ReturnWord { .. } | Op::ReturnPair { .. } => {
                 one(Run::of(self.result()))
             }
@@ -187,6 +187,8 @@ impl<'a> Body<'a> {
             | Op::SetItem { item, .. }
             | Op::Push { item, .. }
             | Op::GetWord { item, .. }
+            | Op::GetPair { item, .. }
+            | Op::SetPair { item, .. }
             | Op::GetFieldWord { item, .. }
             | Op::GetWordNear { item, .. }
             | Op::SetWord { item, .. }

@@ -295,6 +295,10 @@ instructions! {
     GetWord { dst: To, list: Ref, index: Int, item: Type }
     SetWord { list: Ref, index: Int, src: From, item: Type }
     PushWord { list: Ref, src: From, item: Type }
+    GetPair { dst: To, list: Ref, index: Int, item: Type }
+    SetPair { list: Ref, index: Int, src: From, item: Type }
+    /// `remover_ultimo`, or with `front`, `remover_primeiro`. `flag` is 1 if the result needs one.
+    Pop { dst: To, list: Ref, front: Small, flag: Small, width: Small, signature: Type }
     NextWord { dst: To, list: Ref, state: From, item: Type, target: Target }
     /// What calls to a function that `simular` names go through.
     Redirect { function: Function }
@@ -304,6 +308,9 @@ instructions! {
     // Then those that the optimiser makes, each of which does what two or three others would.
 
     MoveTwo { dst: To, src: Any, dst2: To, src2: Any }
+    Min { dst: ToInt, a: Int, b: Int }
+    Max { dst: ToInt, a: Int, b: Int }
+    Abs { dst: ToInt, a: Int }
     ShlImm { dst: ToInt, a: Int, count: Small }
     ShrImm { dst: ToInt, a: Int, count: Small }
     /// Division by two to the power of `count`.
@@ -328,6 +335,10 @@ instructions! {
     GetFieldWord { dst: To, object: Ref, offset: Small, index: Int, item: Type }
     /// `list[index + by]`.
     GetWordNear { dst: To, list: Ref, index: Int, by: Short, item: Type }
+    SetWordImm { list: Ref, index: Int, value: Long }
+    PushImm { list: Ref, value: Long }
+    /// Adds `step` to `counter`, and jumps if it is at most `last`.
+    LoopBy { counter: Counter, step: Int, last: Int, target: Target }
     JumpEqBare { a: Ref, word: Word, target: Target }
     JumpNeBare { a: Ref, word: Word, target: Target }
     /// Taken if `index` is less than the collection's size.

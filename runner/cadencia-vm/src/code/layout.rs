@@ -61,6 +61,7 @@ struct Placed {
     value: LayoutId,
     /// Where its layouts in `Types::contents` start.
     contents: u32,
+    reaches_real: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -88,6 +89,7 @@ impl Types {
             let placed = Placed {
                 value: self.intern(Layout::new(self.cells_of([id]))),
                 contents: self.contents.len() as u32,
+                reaches_real: false,
             };
             self.placed.push(placed);
             for layout in self.lay_out_contents(id) {
@@ -95,6 +97,25 @@ impl Types {
                 self.contents.push(layout);
             }
         }
+        self.find_reals();
+    }
+
+    fn find_reals(&mut self) {
+        let mut users = vec![Vec::new(); self.types.len()];
+        for (index, ty) in self.types.iter().enumerate() {
+            ty.parts().for_each(|part| users[part.0 as usize].push(index));
+        }
+        let mut found: Vec<usize> =
+            (0..self.types.len()).filter(|i| self.types[*i] == Type::Real).collect();
+        while let Some(index) = found.pop() {
+            self.placed[index].reaches_real = true;
+            found.append(&mut users[index]);
+        }
+    }
+
+    /// Whether comparing two values of this type can come to a real.
+    pub fn reaches_real(&self, id: TypeId) -> bool {
+        self.placed[id.0 as usize].reaches_real
     }
 
     fn lay_out_contents(&self, id: TypeId) -> Vec<Layout> {

@@ -2,11 +2,13 @@
 
 use super::image::{FunctionId, Image};
 use super::instruction::Op;
+use super::native::Native;
 use super::types::TypeId;
 
 #[inline]
 pub fn specialise(op: Op, image: &Image) -> Op {
-    let is_word = |ty: u32| image.types.width(TypeId(ty)) == 1;
+    let width = |ty: u32| image.types.width(TypeId(ty));
+    let is_word = |ty: u32| width(ty) == 1;
     let word_offset = |global: u32| {
         let global = &image.globals[global as usize];
         is_word(global.ty.0).then_some(global.offset)
@@ -38,6 +40,24 @@ pub fn specialise(op: Op, image: &Image) -> Op {
         }
         Op::SetItem { list, index, src, item } if is_word(item) => {
             Op::SetWord { list, index, src, item }
+        }
+        Op::GetItem { dst, list, index, item } if width(item) == 2 => {
+            Op::GetPair { dst, list, index, item }
+        }
+        Op::SetItem { list, index, src, item } if width(item) == 2 => {
+            Op::SetPair { list, index, src, item }
+        }
+        Op::CallNative {
+            dst,
+            args,
+            native: native @ (Native::ListRemoveFirst | Native::ListRemoveLast),
+            signature,
+        } => {
+            let (parameters, result) = image.types.signature(TypeId(signature));
+            let item = image.types.content(parameters[0], 0).width() as u16;
+            let (front, flag) =
+                ((native == Native::ListRemoveFirst).into(), width(result.0) as u16 - item);
+            Op::Pop { dst, list: args, front, flag, width: item, signature }
         }
         Op::Push { list, src, item } if is_word(item) => Op::PushWord { list, src, item },
         Op::NextItem { dst, list, state, item, target } if is_word(item) => {

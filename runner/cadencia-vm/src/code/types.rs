@@ -54,6 +54,24 @@ pub enum Type {
     Cell(TypeId),
 }
 
+impl Type {
+    /// The types of the values that one of this type holds.
+    pub(crate) fn parts(&self) -> Box<dyn Iterator<Item = TypeId> + '_> {
+        match self {
+            Self::Tuple(items) => Box::new(items.iter().copied()),
+            Self::Optional(item) | Self::List(item) | Self::Set(item) | Self::Cell(item) => {
+                Box::new([*item].into_iter())
+            }
+            Self::Map(key, value) => Box::new([*key, *value].into_iter()),
+            Self::Record { fields, .. } => Box::new(fields.iter().map(|field| field.ty)),
+            Self::Enum { variants, .. } => {
+                Box::new(variants.iter().flat_map(|variant| &variant.fields).map(|field| field.ty))
+            }
+            _ => Box::new(std::iter::empty()),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
     pub name: SmolStr,

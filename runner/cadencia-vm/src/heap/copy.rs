@@ -87,12 +87,15 @@ pub struct Copier<'a, S> {
     bias: usize,
     /// Where the objects start whose references are still the old ones.
     scanned: usize,
+    /// How many more words may go to slices that become texts of their own.
+    spare: usize,
     refused: bool,
 }
 
 impl<'a, S: Source> Copier<'a, S> {
-    pub fn new(source: S, layouts: &'a [Layout], to: Vec<u64>, bias: usize) -> Self {
-        Self { source, layouts, scanned: to.len(), to, bias, refused: false }
+    /// The copy takes at most `spare` more words than the original.
+    pub fn new(source: S, layouts: &'a [Layout], to: Vec<u64>, bias: usize, spare: usize) -> Self {
+        Self { source, layouts, scanned: to.len(), to, bias, spare, refused: false }
     }
 
     /// What this reference becomes.
@@ -121,6 +124,10 @@ impl<'a, S: Source> Copier<'a, S> {
         let copied = match kind {
             Object::List => self.copy_list(object, self.layout(header).width()),
             Object::Map => self.copy_map(object, self.layout(header).width()),
+            Object::Slice if let Some(size) = self.size_alone(object) => {
+                header = word::header(Object::Text, size as u32, 0);
+                self.detach(object, size)
+            }
             _ => self.append(at, self.plain_size(header), 0),
         };
         if !copied {
@@ -164,6 +171,27 @@ impl<'a, S: Source> Copier<'a, S> {
         if zeros > 0 {
             self.to.resize(self.to.len() + zeros, 0);
         }
+        true
+    }
+
+    /// The size of a slice as a text of its own, if that may let go of a much larger owner.
+    fn size_alone(&self, slice: u64) -> Option<usize> {
+        let [_, lengths, owner] = *words_at(self.source.words(), slice);
+        let size = text::PREFIX + (lengths as u32 as usize).div_ceil(8);
+        let is_worth_it = self.source.settled(owner).is_none()
+            && size
+                <= self.spare.min(word::layout_or_size(self.source.words()[owner as usize]) / 4);
+        is_worth_it.then_some(size)
+    }
+
+    fn detach(&mut self, slice: u64, size: usize) -> bool {
+        let start = self.to.len() + text::PREFIX;
+        if !self.append(slice as usize, text::PREFIX, size - text::PREFIX) {
+            return false;
+        }
+        let bytes = text::bytes(self.source.words(), slice);
+        bytemuck::cast_slice_mut(&mut self.to[start..])[..bytes.len()].copy_from_slice(&bytes);
+        self.spare -= size;
         true
     }
 
@@ -289,7 +317,8 @@ fn copy_out(
     layout: &Layout,
     run: &mut [u64],
 ) -> Result<Vec<u64>, Fault> {
-    let mut copier = Copier::new(source, layouts, Vec::new(), bias);
+    let spare = source.space.words.len() / 4;
+    let mut copier = Copier::new(source, layouts, Vec::new(), bias, spare);
     copier.forward_run(layout, run);
     match copier.finish() {
         (words, false) => Ok(words),

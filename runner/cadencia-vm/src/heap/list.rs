@@ -121,6 +121,19 @@ impl Heap {
         Ok(start)
     }
 
+    /// Removes the first or last item, and gives where it was.
+    #[inline(always)]
+    pub fn pop(&mut self, list: u64, front: bool, width: usize) -> Option<usize> {
+        let fields = &mut self.words[list as usize..list as usize + SIZE];
+        let start = fields[START] as usize;
+        fields[LEN] = fields[LEN].checked_sub(1)?;
+        if front {
+            fields[START] += width as u64;
+            return Some(start);
+        }
+        Some(start + fields[LEN] as usize * width)
+    }
+
     /// Removes an item that exists, by moving those on its shorter side.
     pub fn remove_item(&mut self, list: u64, index: usize, width: usize) {
         let items = span(&self.words, list, width);

@@ -47,7 +47,8 @@ impl Table {
 
     #[inline(always)]
     fn home(self, hash_or_place: u64) -> usize {
-        (hash_or_place >> 32) as usize & self.mask
+        // The top bits, in which multiplying spreads a run of integers most evenly.
+        ((hash_or_place >> 32) as usize * (self.mask + 1)) >> 32
     }
 
     #[inline(always)]
@@ -193,13 +194,14 @@ impl<'a> Space<'a> {
     }
 
     /// The words of all entries, removed ones included.
-    #[inline]
+    #[inline(always)]
     pub fn entry_words(self, map: u64) -> &'a [u64] {
         let header: [u64; SIZE] = *words_at(self.words, map);
         let at = |field: usize| (header[ENTRIES] + header[field]) as usize;
         &self.words[at(FIRST)..at(USED)]
     }
 
+    #[inline(always)]
     pub fn entries(self, map: u64) -> Entries<'a> {
         Entries { words: self.entry_words(map), stride: self.layout_of(map).width() }
     }

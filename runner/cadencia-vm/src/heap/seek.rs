@@ -57,10 +57,10 @@ impl Heap {
     pub fn seek(&mut self, text: u64, index: usize) -> usize {
         let (len, chars) = text::lengths(&self.words, text);
         if len == chars {
-            index
-        } else {
-            self.seek_slowly(text, Point { index: chars, offset: len }, index)
+            return index;
         }
+
+        self.seek_slowly(text, Point { index: chars, offset: len }, index)
     }
 
     fn seek_slowly(&mut self, text: u64, end: Point, index: usize) -> usize {

@@ -2,7 +2,8 @@
 //! another object.
 //!
 //! Slices make two loops linear. `t += x` appends to a buffer that has room, and gives a longer
-//! slice of it; older slices never see the new bytes. `t = t.fatia(1)` copies nothing.
+//! slice of it; older slices never see the new bytes. `t.fatia(i)` copies nothing, until a
+//! collection finds that it is a small part of what it keeps alive.
 
 use std::ops::{Deref, Range};
 
@@ -13,7 +14,7 @@ use super::{Heap, words_at};
 use crate::fault::Fault;
 
 /// The words before the bytes of a text or buffer.
-const PREFIX: usize = 2;
+pub const PREFIX: usize = 2;
 pub const OWNER: usize = 2;
 pub const SLICE_SIZE: usize = 4;
 /// Shorter texts are simply copied.
@@ -45,7 +46,7 @@ impl Bytes<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn bytes(words: &[u64], text: u64) -> Bytes<'_> {
     if word::is_object(text) {
         Bytes::Long(&cast_slice(words)[span(words, text)])
@@ -55,7 +56,7 @@ pub fn bytes(words: &[u64], text: u64) -> Bytes<'_> {
 }
 
 /// Where the bytes of a text object are, counted in bytes from the start of the heap.
-#[inline]
+#[inline(always)]
 pub fn span(words: &[u64], text: u64) -> Range<usize> {
     let [header, lengths, owner] = *words_at(words, text);
     let start = match word::object(header) {
@@ -113,7 +114,7 @@ pub fn count_chars(bytes: &[u8]) -> usize {
 }
 
 /// The character that starts at this offset, as a text, and its length in bytes.
-#[inline]
+#[inline(always)]
 pub fn char_at(bytes: &[u8], offset: usize) -> (u64, usize) {
     let first = bytes[offset];
     if first.is_ascii() {
@@ -154,26 +155,37 @@ impl Heap {
     }
 
     /// The part of a text between two character boundaries, given in bytes.
-    pub fn substring(&mut self, text: u64, part: Range<usize>) -> Result<u64, Fault> {
-        let (len, chars) = lengths(&self.words, text);
-        let all = bytes(&self.words, text);
-        if let Some(short) = word::short_text(&all[part.clone()]) {
-            return Ok(short);
+    #[inline]
+    pub fn substring(
+        &mut self,
+        text: u64,
+        part: Range<usize>,
+        chars: Option<usize>,
+    ) -> Result<u64, Fault> {
+        if !word::is_object(text) {
+            return Ok(word::short_from_bytes(text >> (8 * part.start), part.len()));
         }
-        let chars = if len == chars {
-            part.len()
-        } else if part.len() <= len / 2 {
-            count_chars(&all[part.clone()])
-        } else {
-            chars - count_chars(&all[..part.start]) - count_chars(&all[part.end..])
-        };
+        let all = span(&self.words, text);
+        let start = all.start + part.start;
+        let bytes: &[u8] = cast_slice(&self.words);
+        if part.len() <= SHORT_MAX {
+            // Any eight bytes will do, since those past the part are masked off.
+            let from = start.min(bytes.len() - 8);
+            let word = u64::from_le_bytes(bytes[from..from + 8].try_into().expect("eight bytes"));
+            return Ok(word::short_from_bytes(
+                word.wrapping_shr(8 * (start - from) as u32),
+                part.len(),
+            ));
+        }
+        let (whole, (len, all_chars)) = (&bytes[all], lengths(&self.words, text));
+        let chars = chars.unwrap_or_else(|| match part.len() {
+            part_len if len == all_chars => part_len,
+            part_len if part_len <= len / 2 => count_chars(&whole[part.clone()]),
+            _ => all_chars - count_chars(&whole[..part.start]) - count_chars(&whole[part.end..]),
+        });
         let lengths = pack_lengths(part.len(), chars)?;
-        let start = span(&self.words, text).start + part.start;
-        let owner = self.owner(text);
-        // A slice keeps all of its owner alive, so it must be a good part of it.
-        let owned = word::layout_or_size(self.words[owner as usize]) * 8;
-        if part.len() >= SHARED_MIN.max(owned / 4) {
-            return self.new_slice(lengths, owner, start);
+        if part.len() >= SHARED_MIN {
+            return self.new_slice(lengths, self.owner(text), start);
         }
         let (copy, to) = self.allocate_bytes(Object::Text, lengths, part.len())?;
         cast_slice_mut::<u64, u8>(&mut self.words).copy_within(start..start + part.len(), to);

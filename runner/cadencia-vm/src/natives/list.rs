@@ -44,26 +44,13 @@ pub fn insert(call: &mut Call<'_>) -> Outcome {
     Ok(())
 }
 
-#[inline]
-pub fn remove_at(call: &mut Call<'_>, index: u64) -> Outcome {
+pub fn remove_at(call: &mut Call<'_>) -> Outcome {
+    let index = call.args[1];
     let Items { list, width, .. } = items(call, 0);
     let at = list::item(&call.heap.words, list, index, width)?;
-    call.heap.words[at..at + width].iter().for_each(|word| call.scratch.results.push(*word));
+    call.scratch.results.extend_from_slice(&call.heap.words[at..at + width]);
     call.heap.remove_item(list, index as usize, width);
     Ok(())
-}
-
-/// Removes the item whose index `choose` gives for the length, or gives `nulo`.
-#[inline]
-pub fn remove_end(call: &mut Call<'_>, choose: impl Fn(usize) -> usize) -> Outcome {
-    let Items { len, width, .. } = items(call, 0);
-    if len == 0 {
-        return call.give_null();
-    }
-    if call.image.types.width(call.result_type()) > width {
-        call.give(true)?;
-    }
-    remove_at(call, choose(len) as u64)
 }
 
 pub fn clear(call: &mut Call<'_>) -> Outcome {

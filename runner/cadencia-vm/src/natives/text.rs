@@ -7,6 +7,7 @@ use memchr::memmem;
 use prova_messages::runtime;
 
 use super::{Call, Outcome};
+use crate::Native;
 use crate::fault::Fault;
 use crate::heap::text::{count_chars, lengths, starts_char};
 use crate::heap::word;
@@ -20,8 +21,25 @@ fn chars(bytes: &[u8]) -> impl DoubleEndedIterator<Item = char> {
 }
 
 fn give_part(call: &mut Call<'_>, part: Range<usize>) -> Outcome {
-    let part = call.heap.substring(call.args[0], part)?;
+    let part = call.heap.substring(call.args[0], part, None)?;
     call.give(part)
+}
+
+/// What a native gives for a text of one ASCII character, if it is one of those that loops ask
+/// about each. The interpreter tries this first, and so need not leave its loop.
+#[inline]
+pub fn of_ascii(native: Native, text: u64) -> Option<u64> {
+    let c = char::from(text as u8);
+    if text != word::pack_short(c.into(), 1, 1) {
+        return None;
+    }
+    match native {
+        Native::TextCode => Some(c.into()),
+        Native::TextIsLetter => Some(c.is_ascii_alphabetic().into()),
+        Native::TextIsDigit => Some(c.is_ascii_digit().into()),
+        Native::TextIsSpace => Some(c.is_whitespace().into()),
+        _ => None,
+    }
 }
 
 pub fn character(call: &mut Call<'_>) -> Outcome {
@@ -47,7 +65,8 @@ pub fn slice(call: &mut Call<'_>) -> Outcome {
     let bounds = call.clamped_bounds(chars);
     let start = call.heap.seek(text, bounds.start);
     let end = if bounds.end == chars { len } else { call.heap.seek(text, bounds.end) };
-    give_part(call, start..end)
+    let slice = call.heap.substring(text, start..end, Some(bounds.len()))?;
+    call.give(slice)
 }
 
 pub fn trim(call: &mut Call<'_>, start: bool, end: bool) -> Outcome {
@@ -91,8 +110,11 @@ pub fn pieces(
         Ok(())
     })?;
     for piece in &mut pieces {
-        *piece =
-            call.heap.substring(call.args[0], (*piece >> 32) as usize..*piece as u32 as usize)?;
+        *piece = call.heap.substring(
+            call.args[0],
+            (*piece >> 32) as usize..*piece as u32 as usize,
+            None,
+        )?;
     }
     let list = call.heap.new_list(call.result_items(), pieces.len(), &pieces)?;
     call.give(list)

@@ -52,7 +52,10 @@ pub fn copy_loop_ends(draft: &mut Draft) {
         let op = draft.code[label];
         let Op::Jump { target } = op else { return out.emit(op) };
         let end = draft.code[target as usize];
+        // The jump into a loop runs only once.
+        let enters = end.target() == Some(label as Label + 1);
         if cases[label]
+            || enters
             || !(is_walk(end) || matches!(end, Op::LoopBelow { .. } | Op::LoopUntil { .. }))
         {
             return out.emit(op);

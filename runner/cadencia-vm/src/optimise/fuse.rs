@@ -71,10 +71,23 @@ impl Site<'_> {
                     _ => None,
                 })
             }),
-            Op::JumpLe { a, b, target } => self.absorb(a, |source| match source {
-                Op::Length { of, .. } => Some(Op::JumpBeyond { index: b, of, target }),
-                _ => None,
+            Op::JumpLe { a, b, target } => self.stepped_loop_end(a, b, target).or_else(|| {
+                self.absorb(a, |source| match source {
+                    Op::Length { of, .. } => Some(Op::JumpBeyond { index: b, of, target }),
+                    _ => None,
+                })
             }),
+            Op::SetItem { list, index, src, item } if types.width(TypeId(item)) == 1 => self
+                .absorb(src, |source| match source {
+                    Op::LoadInt { value, .. } => Some(Op::SetWordImm { list, index, value }),
+                    _ => None,
+                }),
+            Op::Push { list, src, item } if types.width(TypeId(item)) == 1 => {
+                self.absorb(src, |source| match source {
+                    Op::LoadInt { value, .. } => Some(Op::PushImm { list, value }),
+                    _ => None,
+                })
+            }
             Op::DivImm { dst, a, b } | Op::RemImm { dst, a, b } if b > 0 && b.count_ones() == 1 => {
                 let count = b.trailing_zeros() as u16;
                 Some(match self.op {
@@ -142,6 +155,15 @@ impl Site<'_> {
         self.earlier[last].take_if(|op| *op == Op::AddImm { dst: counter, a: counter, b: 1 })?;
         self.blamed = Some(last);
         Some(Op::LoopBelow { counter, end, target })
+    }
+
+    /// `i += step`, and then the test of an `enquanto i <= n`.
+    fn stepped_loop_end(&mut self, counter: Slot, last: Slot, target: u32) -> Option<Op> {
+        let at = self.earlier.len().checked_sub(1)?;
+        let Op::Add { dst, a, b: step } = self.earlier[at]? else { return None };
+        self.earlier[at].take_if(|_| (dst, a) == (counter, counter))?;
+        self.blamed = Some(at);
+        Some(Op::LoopBy { counter, step, last, target })
     }
 
     /// `object.field += x`, which is a read, an operator and this write.

@@ -50,6 +50,8 @@ pub fn is_pure(op: Op) -> bool {
             | Op::Move { .. }
             | Op::And { .. }
             | Op::Or { .. }
+            | Op::Min { .. }
+            | Op::Max { .. }
             | Op::Xor { .. }
             | Op::AndImm { .. }
             | Op::XorImm { .. }

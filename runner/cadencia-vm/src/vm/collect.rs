@@ -25,14 +25,16 @@ impl Driver<'_> {
         let (image, slots, machine) = (self.image, &mut *self.slots, &mut *self.machine);
         let mut to = std::mem::take(&mut machine.spare.0);
         to.clear();
+        let len = machine.heap.words.len();
         // Copying cannot be undone, so all the memory that it could need is asked for first.
-        if to.capacity() < machine.heap.words.len() {
+        if to.capacity() < len + len / 4 {
             to = Vec::new();
-            let len = machine.heap.words.len();
             to.try_reserve_exact(3 * len).or_else(|_| to.try_reserve_exact(len))?;
         }
         to.push(0);
-        let mut copier = Copier::new(Doomed(&mut machine.heap.words), &image.types.layouts, to, 0);
+        let spare = (to.capacity() - len).min(len / 4);
+        let mut copier =
+            Copier::new(Doomed(&mut machine.heap.words), &image.types.layouts, to, 0, spare);
 
         // A caller's slots end where its callee's begin.
         let mut end = usize::MAX;

@@ -4,11 +4,13 @@
 //! few instructions. Whatever is rare or large leaves the loop with an [`Exit`], and the driver
 //! deals with it and comes back.
 
+use std::hint::cold_path;
+
 use super::machine::{Caller, Machine, READY, WINDOW};
 use super::slow;
 use crate::fault::Fault;
 use crate::heap::{self, copy_run, list, map, text, word, words_at};
-use crate::{FunctionId, Image, Op, TypeId};
+use crate::{FunctionId, Image, Op, TypeId, natives};
 
 /// Why the loop ended. Unless it says otherwise, the machine's `pc` is at the next instruction.
 pub enum Exit {
@@ -38,13 +40,11 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
     let types = &image.types;
     let callers = &mut m.callers[..max_depth];
     let mut next = code[m.pc as usize..].iter();
-    // One if the loop ends at the last instruction that it fetched, rather than after it.
-    let mut rewind = 0;
+
     let mut fuel = m.fuel;
     let mut frame = window(slots, m.base).expect("the running frame has its window");
 
-    // The macros must come after the variables that they use, and the loop's label is among those.
-    let exit = 'run: loop {
+    loop {
         macro_rules! word {
             ($slot:expr) => {
                 frame[usize::from($slot)]
@@ -75,12 +75,21 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 f64::from_bits(field!($object, $offset))
             };
         }
-        macro_rules! stay {
-            ($exit:expr) => {{
-                std::hint::cold_path();
-                rewind = 1;
-                break 'run $exit;
+        // Ends the loop, with `pc` so many instructions before the next.
+        macro_rules! exit {
+            ($exit:expr, $back:expr) => {{
+                cold_path();
+                return save(
+                    (&mut m.pc, &mut m.fuel),
+                    (code.len() - next.len() - $back, fuel),
+                    $exit,
+                );
             }};
+        }
+        macro_rules! stay {
+            ($exit:expr) => {
+                exit!($exit, 1)
+            };
         }
         macro_rules! attempt {
             ($result:expr) => {
@@ -105,8 +114,7 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 next = code[$target as usize..].iter();
                 fuel -= 1;
                 if fuel == 0 {
-                    std::hint::cold_path();
-                    break 'run Exit::Refuel;
+                    exit!(Exit::Refuel, 0)
                 }
             }};
         }
@@ -120,8 +128,7 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
         macro_rules! allocated {
             () => {
                 if m.heap.is_due() {
-                    std::hint::cold_path();
-                    break 'run Exit::Collect;
+                    exit!(Exit::Collect, 0)
                 }
             };
         }
@@ -319,6 +326,12 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 word!(word::parameter_width(function)) = closure;
                 jump!(word::entry(function));
             }
+            Op::CallNative { dst, args, native, .. } => {
+                match natives::of_ascii(native, word!(args)) {
+                    Some(result) => word!(dst) = result,
+                    None => stay!(Exit::Slow),
+                }
+            }
             Op::ReturnNothing {} => _ = leave!(),
             Op::ReturnWord { src } => {
                 let result = word!(src);
@@ -329,6 +342,11 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 let result = (word!(src), word!(src.wrapping_add(1)));
                 let dst = leave!();
                 (word!(dst), word!(dst.wrapping_add(1))) = result;
+            }
+            Op::Return { src, count: 3 } => {
+                let result = *words_at::<3>(frame, src.into());
+                let dst = leave!();
+                copy_run(&mut run!(dst), &result);
             }
             Op::Return { src, count } => {
                 let (from, caller) = (m.base + usize::from(src), callers[m.depth - 1]);
@@ -385,6 +403,22 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 attempt!(m.heap.push(word!(list), &[word!(src)]));
                 allocated!();
             }
+            Op::GetPair { dst, list, index, .. } => {
+                let at = attempt!(list::item(&m.heap.words, word!(list), word!(index), 2));
+                [word!(dst), word!(dst.wrapping_add(1))] = *words_at(&m.heap.words, at as u64);
+            }
+            Op::SetPair { list, index, src, .. } => {
+                let at = attempt!(list::item(&m.heap.words, word!(list), word!(index), 2));
+                m.heap.words[at..at + 2].copy_from_slice(&[word!(src), word!(src.wrapping_add(1))]);
+            }
+            Op::Pop { dst, list, front, flag, width, .. } => {
+                let (flag, width) = (usize::from(flag), usize::from(width));
+                let item = m
+                    .heap
+                    .pop(word!(list), front != 0, width)
+                    .map(|at| &m.heap.words[at..at + width]);
+                slow::write_optional(&mut run!(dst), flag, width, item);
+            }
             Op::GetItem { dst, list, index, item } => {
                 let width = types.width(TypeId(item));
                 let at = attempt!(list::item(&m.heap.words, word!(list), word!(index), width));
@@ -401,7 +435,8 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
             }
 
             Op::GetEntry { dst, map, key, .. } => {
-                match m.heap.space(&types.layouts).value(word!(map), &run!(key)) {
+                let space = m.heap.space(&types.layouts);
+                match space.value(word!(map), &run!(key)) {
                     Some(value) => copy_run(&mut run!(dst), value),
                     None => stay!(Exit::Slow),
                 }
@@ -410,11 +445,12 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 let space = m.heap.space(&types.layouts);
                 let (layout, value) =
                     (space.layout_of(word!(map)), space.value(word!(map), &run!(key)));
-                slow::write_optional(&mut run!(dst), layout, value);
+                let width = layout.width() - 1 - layout.key_width;
+                slow::write_optional(&mut run!(dst), layout.needs_flag.into(), width, value);
             }
             Op::HasKey { dst, map, key, .. } => {
-                word!(dst) =
-                    m.heap.space(&types.layouts).value(word!(map), &run!(key)).is_some().into();
+                let space = m.heap.space(&types.layouts);
+                word!(dst) = space.value(word!(map), &run!(key)).is_some().into();
             }
             Op::SetEntry { map, key, value, .. } => {
                 attempt!(m.heap.insert(&types.layouts, word!(map), &run!(key), &run!(value)));
@@ -441,6 +477,9 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
             Op::MoveTwo { dst, src, dst2, src2 } => {
                 (word!(dst), word!(dst2)) = (word!(src), word!(src2))
             }
+            Op::Min { dst, a, b } => word!(dst) = int!(a).min(int!(b)) as u64,
+            Op::Max { dst, a, b } => word!(dst) = int!(a).max(int!(b)) as u64,
+            Op::Abs { dst, a } => checked!(dst, 0, "-", int!(a), |_, a: i64| a.checked_abs()),
             Op::ShlImm { dst, a, count } => word!(dst) = word!(a).wrapping_shl(count.into()),
             Op::ShrImm { dst, a, count } => word!(dst) = int!(a).wrapping_shr(count.into()) as u64,
             Op::DivPower { dst, a, count } => word!(dst) = divide_by_power(int!(a), count) as u64,
@@ -495,6 +534,18 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
                 word!(dst) =
                     m.heap.words[attempt!(list::item(&m.heap.words, word!(list), index, 1))];
             }
+            Op::SetWordImm { list, index, value } => {
+                let at = attempt!(list::item(&m.heap.words, word!(list), word!(index), 1));
+                m.heap.words[at] = value as u64;
+            }
+            Op::PushImm { list, value } => {
+                attempt!(m.heap.push(word!(list), &[value as u64]));
+                allocated!();
+            }
+            Op::LoopBy { counter, step, last, target } => {
+                checked!(counter, int!(counter), "+", int!(step), i64::checked_add);
+                jump_if!(int!(counter) <= int!(last), target);
+            }
             Op::JumpEqBare { a, word, target } => jump_if!(word!(a) == word, target),
             Op::JumpNeBare { a, word, target } => jump_if!(word!(a) != word, target),
             Op::JumpWithin { index, of, target } => {
@@ -512,7 +563,6 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
             Op::LoadFunction { .. }
             | Op::RangeSteps { .. }
             | Op::Call { .. }
-            | Op::CallNative { .. }
             | Op::Unreachable {}
             | Op::GetGlobal { .. }
             | Op::SetGlobal { .. }
@@ -527,8 +577,14 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
             | Op::Redirect { .. }
             | Op::Leave {} => stay!(Exit::Slow),
         }
-    };
-    (m.pc, m.fuel) = ((code.len() - next.len() - rewind) as u32, fuel);
+    }
+}
+
+/// Out of line, or the values for each way out would be set up at every dispatch.
+#[cold]
+#[inline(never)]
+fn save(fields: (&mut u32, &mut u64), (pc, fuel): (usize, u64), exit: Exit) -> Exit {
+    (*fields.0, *fields.1) = (pc as u32, fuel);
     exit
 }
 

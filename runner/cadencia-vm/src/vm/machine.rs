@@ -18,7 +18,7 @@ use crate::{GlobalId, Image, TypeId};
 /// The slots that are always there from a frame's base, so that no slot number needs checking.
 pub const WINDOW: usize = 1 << 16;
 /// The steps between two looks at the interrupt.
-const SLICE: u64 = 2048;
+const SLICE: u64 = 512;
 /// Larger buffers go back to the system.
 const KEPT_WORDS: usize = 1 << 19;
 

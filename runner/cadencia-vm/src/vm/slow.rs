@@ -5,7 +5,7 @@ use prova_messages::runtime;
 use super::driver::{Driver, Flow};
 use super::entries::Purpose;
 use super::machine::{Resume, positions};
-use crate::code::layout::Layout;
+
 use crate::fault::Fault;
 use crate::heap::compare::{Mode, compare};
 use crate::heap::word::{self, Object};
@@ -66,7 +66,9 @@ impl Driver<'_> {
                 self.write(dst, &[joined]);
             }
             Op::Equal { dst, a, b, ty } => {
-                let equal = self.compare(Mode::Strict, a, b, TypeId(ty))? == 0;
+                // Without a `NaN` in reach, an object equals itself, and need not be opened.
+                let mode = if types.reaches_real(TypeId(ty)) { Mode::Strict } else { Mode::Same };
+                let equal = self.compare(mode, a, b, TypeId(ty))? == 0;
                 self.write(dst, &[equal.into()]);
             }
             Op::Compare { dst, a, b, ty } => {
@@ -190,17 +192,19 @@ pub fn start_walk(words: &[u64], over: u64) -> (u64, u64) {
     (0, stamp)
 }
 
-/// Writes an optional of the value of a map's entry.
+/// Writes an optional. `flag` is 1 if it has one, and `width` is that of its value.
 #[inline(always)]
-pub fn write_optional(to: &mut [u64], entry: &Layout, value: Option<&[u64]>) {
-    let flag = usize::from(entry.needs_flag);
-    match (value, flag + entry.width() - 1 - entry.key_width) {
+pub fn write_optional(to: &mut [u64], flag: usize, width: usize, value: Option<&[u64]>) {
+    match (value, flag + width) {
         (Some(value), _) => {
             to[0] = 1;
             copy_run(&mut to[flag..], value);
         }
         (None, 1) => to[0] = 0,
         (None, 2) => to[..2].fill(0),
-        (None, width) => to[..width].fill(0),
+        (None, width) => {
+            std::hint::cold_path();
+            to[..width].fill(0);
+        }
     }
 }
