@@ -7,6 +7,7 @@
 //!
 //! The peers are looked for in `PATH` and in `.tools/`, and installed there if they are missing.
 
+mod editing;
 mod explorer;
 mod lsp;
 mod measure;
@@ -28,6 +29,7 @@ fn main() -> Result {
     mutation::run(&bench)?;
     explorer::run(&bench)?;
     server::run(&bench)?;
+    editing::run(&bench)?;
     Ok(())
 }
 

@@ -40,6 +40,7 @@ impl Editor {
     pub fn spawn(folder: &str, files: Files) -> Self {
         let temporary = TempDir::new().unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_prova-lsp"));
+        command.env("XDG_CACHE_HOME", temporary.path().join("cache"));
         let editor = Self {
             wire: Wire::spawn(command.arg("--stdio").env_remove("PROVA_LANG")),
             root: temporary.path().join(folder),

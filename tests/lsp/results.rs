@@ -73,7 +73,7 @@ fn hovers_show_the_diff_and_the_last_outcome() {
     ");
     let hover = editor.hover("suite.pulso", "falha");
     assert!(hover.contains("FALHOU") && hover.contains(" ms") && hover.contains("olá"), "{hover}");
-    assert!(!editor.hover("suite.pulso", "assert_eq(soma(2, 2)").contains("recebido"));
+    assert!(!editor.hover("suite.pulso", "assert_eq(soma(2, 2)").contains("+ recebido"));
 }
 
 #[test]

@@ -15,7 +15,8 @@ pub struct Wire {
     pub child: Child,
     pub stdin: Option<ChildStdin>,
     incoming: Receiver<Value>,
-    next_id: u64,
+    /// The method of each request so far. Their ids count from 1.
+    pub asked: Vec<String>,
 }
 
 impl Wire {
@@ -29,7 +30,7 @@ impl Wire {
                 _ = sender.send(serde_json::from_slice(&body).unwrap());
             }
         });
-        Self { stdin: child.stdin.take(), child, incoming, next_id: 0 }
+        Self { stdin: child.stdin.take(), child, incoming, asked: Vec::new() }
     }
 
     pub fn send_bytes(&mut self, bytes: &[u8]) {
@@ -50,11 +51,11 @@ impl Wire {
 
     /// Sends a request without waiting for its answer, and gives its id.
     pub fn ask(&mut self, method: &str, params: Value) -> u64 {
-        self.next_id += 1;
-        let call =
-            json!({ "jsonrpc": "2.0", "id": self.next_id, "method": method, "params": params });
+        self.asked.push(method.to_owned());
+        let id = self.asked.len() as u64;
+        let call = json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params });
         self.send_body(&call.to_string());
-        self.next_id
+        id
     }
 
     /// The next message, or `None` if the server has ended or is stuck.

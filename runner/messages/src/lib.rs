@@ -16,6 +16,7 @@ pub mod checker;
 pub mod cli;
 pub mod compiler;
 pub mod debugger;
+pub mod editing;
 pub mod editor;
 pub mod execution;
 pub mod mutation;

@@ -2,19 +2,27 @@
 
 use prova_exec::{Span, Update};
 use prova_messages::{Edit, editor as text};
-use pulso_semantics::{File, entry_point};
+use pulso_semantics::{File, entry_point, parse};
 use text_size::TextRange;
 
 use crate::Analysis;
 use crate::catalog::Tests;
 use crate::diagnostics::clipped;
+use crate::editing;
 use crate::failures::Mover;
 use crate::lenses::Command;
 
 /// In characters.
 const LONGEST_NAME: usize = 60;
 
-const SOURCES: &[fn(&Analysis, File, TextRange) -> Vec<Action>] = &[accept, fixes, run];
+const SOURCES: &[fn(&Analysis, File, TextRange) -> Vec<Action>] = &[
+    accept,
+    editing::fixes::across_files,
+    fixes,
+    editing::new_test::action,
+    run,
+    editing::reaching::action,
+];
 
 pub struct Action {
     pub title: String,
@@ -34,7 +42,17 @@ pub enum Effect {
 }
 
 pub fn actions(analysis: &Analysis, file: File, range: TextRange) -> Vec<Action> {
-    SOURCES.iter().flat_map(|source| source(analysis, file, range)).collect()
+    let mut actions =
+        Vec::from_iter(SOURCES.iter().flat_map(|source| source(analysis, file, range)));
+    // Two errors, or the checker and the index, may offer the same fix.
+    let mut seen = rustc_hash::FxHashSet::default();
+    actions.retain(|action| match &action.effect {
+        Effect::Fix { edits, .. } => seen.insert(Vec::from_iter(
+            edits.iter().map(|(file, it)| (*file, it.range, it.text.clone())),
+        )),
+        _ => true,
+    });
+    actions
 }
 
 fn touches(one: TextRange, other: TextRange) -> bool {
@@ -44,7 +62,12 @@ fn touches(one: TextRange, other: TextRange) -> bool {
 /// The fixes that compile errors and lints carry.
 fn fixes(analysis: &Analysis, file: File, range: TextRange) -> Vec<Action> {
     let diagnostics = analysis.project.diagnostics(file, &analysis.settings).into_iter();
-    let fixes = diagnostics.filter(|it| touches(it.range, range)).flat_map(|it| it.fixes);
+    let (db, here) =
+        (analysis.db(), Vec::from_iter(diagnostics.filter(|it| touches(it.range, range))));
+    let silencing = here
+        .iter()
+        .filter_map(|it| crivo::silencing_fix(parse(db, file).root(), file.text(db), it));
+    let fixes = here.iter().flat_map(|it| it.fixes.clone()).chain(silencing);
     let action = |fix: prova_messages::Fix| {
         let edits = fix.edits.into_iter().map(|edit| (file, edit)).collect();
         let effect = Effect::Fix { edits, is_preferred: fix.is_safe };

@@ -18,7 +18,7 @@ pub type Revision = u64;
 
 pub struct Host {
     /// The one analysis that is never handed out, only cloned.
-    latest: Analysis,
+    pub(crate) latest: Analysis,
 }
 
 /// A change to the [`Host`] cancels its queries, by unwinding, and waits until it is dropped.
@@ -40,6 +40,7 @@ pub(crate) struct Memory {
     pub(crate) freshness: Freshness,
     pub(crate) results: Arc<Mutex<Results>>,
     pub(crate) rows: RowCache,
+    pub(crate) index: crate::editing::index::Index,
     pub(crate) importers: Importers,
 }
 
@@ -86,6 +87,7 @@ impl Host {
     pub fn disk_changed(&mut self, path: &Path, now: Revision) {
         self.latest.revision = now;
         self.latest.memory.freshness.disk_changed(path, now);
+        self.latest.memory.index.disk_changed(path);
         let may_add_tests = prova_project::is_source(path) || path.is_dir();
         if may_add_tests && !self.latest.project.has_overlay(path) {
             self.latest.text_revision = now;
@@ -133,6 +135,7 @@ impl Host {
     fn texts_changed(&mut self, files: &[File], now: Revision) {
         (self.latest.revision, self.latest.text_revision) = (now, now);
         self.latest.memory.freshness.texts_changed(files);
+        self.latest.memory.index.texts_changed(self.latest.db(), files);
     }
 }
 

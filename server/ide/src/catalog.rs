@@ -186,6 +186,6 @@ pub fn parse_all(analysis: &Analysis, paths: &[PathBuf]) {
 }
 
 /// Editors refuse a label that shows nothing.
-fn label(name: &str) -> String {
+pub(crate) fn label(name: &str) -> String {
     if name.trim().is_empty() { format!("\"{}\"", one_line(name)) } else { one_line(name).into() }
 }

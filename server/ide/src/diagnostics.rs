@@ -40,6 +40,9 @@ pub enum Level {
 }
 
 pub fn diagnostics(analysis: &Analysis, file: File) -> Vec<Finding> {
+    if file.is_library(analysis.db()) {
+        return Vec::new();
+    }
     let source = analysis.project.source(file);
     let of_code = analysis.project.diagnostics(file, &analysis.settings);
     let mut findings: Vec<_> =

@@ -17,7 +17,7 @@ const MOST_LINES: usize = 60;
 const LONGEST_LINE: usize = 500;
 
 const SOURCES: &[fn(&Analysis, File, TextSize) -> Option<Hover>] =
-    &[failed_here, last_result, crate::coverage::hover];
+    &[failed_here, last_result, crate::editing::explanation::explain, crate::coverage::hover];
 
 pub struct Hover {
     pub range: TextRange,
@@ -47,7 +47,7 @@ pub fn hover(analysis: &Analysis, file: File, offset: TextSize) -> Option<Hover>
 }
 
 /// On a failed assertion, or on a call that led to one.
-fn failed_here(analysis: &Analysis, file: File, offset: TextSize) -> Option<Hover> {
+pub(crate) fn failed_here(analysis: &Analysis, file: File, offset: TextSize) -> Option<Hover> {
     let mover = Mover::new(analysis);
     let here = mover.failures(file).into_iter().filter_map(|failed| {
         let ranges = failed.standing.result.spans().filter_map(|span| mover.range_in(file, span));

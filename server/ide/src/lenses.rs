@@ -29,6 +29,8 @@ pub enum Command {
     /// The file's `principal`.
     RunProgram,
     DebugProgram,
+    /// The tests that reach the function of the file that has this name.
+    RunReaching(String),
     CancelRuns,
     ToggleLive,
 }
@@ -72,6 +74,7 @@ pub fn lenses(analysis: &Analysis, file: File) -> Vec<Lens> {
             lens(text::debug(), Command::DebugProgram),
         ]);
     }
+    lenses.extend(crate::editing::reaching::lenses(analysis, file));
     lenses
 }
 

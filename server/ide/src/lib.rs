@@ -9,6 +9,7 @@ pub mod actions;
 pub mod catalog;
 pub mod coverage;
 pub mod diagnostics;
+pub mod editing;
 pub mod hover;
 pub mod inline_values;
 pub mod lenses;

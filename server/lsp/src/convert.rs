@@ -36,8 +36,11 @@ impl Snapshot<'_> {
         self.view.range(self.analysis.project.source(file), bytes)
     }
 
-    /// Of a file of the project's, not of the library's.
+    /// For a file of the library, where its copy is once `Self::openable` has written it.
     pub fn uri(&self, file: File) -> Url {
+        if file.is_library(self.analysis.db()) {
+            return self.view.uri(&prova_ide::editing::library::path(self.analysis.db(), file));
+        }
         self.view.uri(&self.analysis.path(file))
     }
 

@@ -12,6 +12,7 @@ mod backend;
 mod client;
 mod convert;
 mod disk;
+mod editing;
 mod handlers;
 mod live;
 mod markup;

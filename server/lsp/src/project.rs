@@ -42,6 +42,9 @@ impl OpenProject {
         view.buffers()
             .for_each(|(path, text)| _ = host.set_buffer(path, Some(text), view.revision));
         let is_loose = view.folders.around(root).is_none();
+        if is_loose && !root.join(SETTINGS_FILE).is_file() {
+            host.index_no_folders();
+        }
         let listing = Listing::new(root, &settings.exclude);
         if !is_loose {
             listing.invalidate(root);

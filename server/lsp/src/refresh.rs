@@ -44,11 +44,15 @@ pub enum Job {
     /// A file came into a project or left it.
     Listed(PathBuf),
     Recheck(PathBuf),
+    /// An open file's hints and colours may have changed with another file.
+    RefreshDecorations,
     /// Notes what the project at this root reads that nothing watches.
     Survey(PathBuf),
-    /// This and the next may wait for the disk or for a VM, so they have a thread of their own.
+    /// From here on they may wait for the disk or for a VM, so they have a thread of their own.
     Scan(PathBuf),
     Rows(PathBuf),
+    /// Indexes the project of this file, ahead of the first completion or search.
+    Index(PathBuf),
 }
 
 #[derive(Default)]
@@ -61,7 +65,7 @@ pub struct Lanes {
 impl Lanes {
     pub fn add(&self, jobs: impl IntoIterator<Item = Job>) {
         for job in jobs {
-            let is_slow = matches!(job, Job::Scan(_) | Job::Rows(_));
+            let is_slow = matches!(job, Job::Scan(_) | Job::Rows(_) | Job::Index(_));
             if is_slow { self.slow.add(job) } else { self.quick.add(job) }
         }
     }
@@ -79,7 +83,8 @@ impl Lanes {
     }
 
     fn not_before(&self, job: &Job) -> Option<Instant> {
-        let is_calm_work = *job >= Job::Everything && !matches!(job, Job::Scan(_) | Job::Rows(_));
+        let is_calm_work =
+            *job >= Job::Everything && !matches!(job, Job::Scan(_) | Job::Rows(_) | Job::Index(_));
         self.last_keystroke.lock().filter(|_| is_calm_work).map(|time| time + PAUSE)
     }
 }
@@ -131,6 +136,8 @@ impl Server {
                 self.refresh_diagnostics(view, path)?;
                 let is_pulled = is_pulled(view, path);
                 self.lanes.add(is_pulled.then_some(Job::RefreshPulledDiagnostics));
+                self.lanes
+                    .add(matches!(job, Job::RecheckOpen(_)).then_some(Job::RefreshDecorations));
                 self.lanes.add(view.project_of(path).map(|it| Job::Survey(it.root.clone())));
             }
             Job::Settle(root) => in_project(root, &|snapshot| {
@@ -162,6 +169,11 @@ impl Server {
                 let files = self.files_of(project, view);
                 attempt(project, view, |snapshot| project.live.finish_starting(snapshot, &files))?;
             }
+            Job::Index(path) => {
+                let Some(project) = view.project_of(path) else { return Ok(()) };
+                attempt(project, view, |snapshot| snapshot.analysis.prepare_index())?;
+            }
+            Job::RefreshDecorations => self.refresh_decorations(view),
             Job::Rows(path) => self.refresh_rows(view, path)?,
         }
         Ok(())

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use lsp_types::Url;
 use parking_lot::Mutex;
 use prova_ide::Analysis;
+use prova_ide::editing::library;
 use pulso_semantics::File;
 use salsa::{CancellationToken, Cancelled, Database};
 use tower_lsp::jsonrpc::{Error, Result};
@@ -57,7 +58,9 @@ impl Server {
         let place = self.locate(uri);
         self.work(move |worker| {
             let Some((project, path)) = place else { return Ok(T::default()) };
-            worker.read(&project, |snapshot| work(snapshot, snapshot.analysis.project.file(&path)))
+            worker.read(&project, |snapshot| {
+                work(snapshot, library::file_at(&snapshot.analysis.project, &path))
+            })
         })
     }
 
@@ -90,6 +93,7 @@ impl Server {
         let path = workspace.view.folders.path(uri)?;
         let view = &workspace.view;
         let known = view.project_of(&path).filter(|_| view.documents.contains_key(&*path)).cloned();
+        let known = known.or_else(|| view.project_for_library(&path).cloned());
         Some((known.unwrap_or_else(|| workspace.adopt(&path)), path))
     }
 }

@@ -51,10 +51,14 @@ impl Workspace {
         if path.extension().is_some() && !prova_project::is_source(&path) {
             return;
         }
+        if prova_ide::editing::library::is_copy(&path) {
+            return;
+        }
         self.reload_unwatched();
         let is_listed = self.is_listed(&path);
         let source = Arc::new(SourceFile::new(path.as_path().into(), "".into(), text.into()));
         self.set_document(&path, Some(Document { uri, version, source, is_listed }));
+        self.lanes.add([Job::Index(path)]);
     }
 
     pub fn edit(&mut self, uri: &Url, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {

@@ -1,0 +1,88 @@
+//! The patterns of an `escolha`: the variants of the matched type, those not yet handled first.
+
+use pulso_semantics::{Ty, scope, signature};
+use pulso_syntax::{AstNode, Kind, ast};
+
+use super::Completer;
+use super::items::{Fit, Nearness};
+use crate::editing::symbol::Symbol;
+use crate::editing::typed::without_optional;
+
+impl<'db> Completer<'_, 'db> {
+    pub(super) fn patterns(&mut self) -> Option<()> {
+        let arm = self.path.iter().rposition(|it| ast::Pattern::cast(*it).is_none())?;
+        let choice = ast::MatchExpr::cast(self.path[arm.checked_sub(1)?])
+            .filter(|_| self.path[arm].kind() == Kind::MatchArm)?;
+        let names = self.ancestor(0)?.tokens().take_while(|it| *it != self.word);
+        let ty = match Vec::from_iter(names.filter_map(ast::Name::cast))[..] {
+            [] => self.matched_type(choice, arm)?,
+            [first, ref rest @ ..] => match (self.declared(first)?, rest) {
+                (Symbol::Module(_), []) => return self.types_of_module(self.ancestor(0)?),
+                (Symbol::Module(module), [name]) => {
+                    Symbol::Decl(scope(self.db, module).get(&name.text())?).ty(self.db)?
+                }
+                (named, _) => named.ty(self.db)?,
+            },
+        };
+        if matches!(ty, Ty::Optional(_)) {
+            self.keywords(&[("nulo", None)], Nearness::Keyword);
+        }
+        match without_optional(&ty) {
+            Ty::Bool => self.keywords(&[("verdadeiro", None), ("falso", None)], Nearness::Keyword),
+            Ty::Enum(instance) => {
+                let written = choice
+                    .arms()
+                    .filter_map(ast::MatchArm::pattern)
+                    .flat_map(|it| it.node().descendant_tokens());
+                let handled: Vec<_> =
+                    written.filter_map(ast::Name::cast).map(ast::Name::text).collect();
+                for (variant, index) in signature(self.db, instance.decl).variants.iter().zip(0..) {
+                    let (symbol, has_parentheses) = (
+                        Symbol::Variant { owner: instance.decl, index },
+                        self.is_followed_by(Kind::LParen),
+                    );
+                    let Some(item) = self.offer_name(&variant.name, symbol, Nearness::Member)
+                    else {
+                        continue;
+                    };
+                    item.fit = if handled.iter().any(|it| *it == *variant.name) {
+                        Fit::Unknown
+                    } else {
+                        Fit::Exact
+                    };
+                    if !variant.fields.is_empty() && !has_parentheses {
+                        let fields = variant.fields.iter().map(|it| {
+                            if it.name.starts_with(char::is_lowercase) { &it.name } else { "_" }
+                        });
+                        item.completion.text += &format!("({})", Vec::from_iter(fields).join(", "));
+                    }
+                }
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// From the matched value down through the patterns around the word.
+    fn matched_type(&self, choice: ast::MatchExpr<'_>, arm: usize) -> Option<Ty<'db>> {
+        let whole = self.typed.as_ref()?.type_of(choice.value()?)?.clone();
+        self.path[arm + 1..].windows(2).try_fold(whole, |ty, pair| {
+            let place = pair[0].children().position(|it| it == pair[1])?;
+            match (ast::Pattern::cast(pair[0])?, without_optional(&ty)) {
+                (ast::Pattern::Tuple(_), Ty::Tuple(items)) => items.get(place).cloned(),
+                (ast::Pattern::Paren(_), Ty::Tuple(items)) => items.first().cloned(),
+                (ast::Pattern::List(_), Ty::List(item)) => Some(Ty::clone(item)),
+                (ast::Pattern::Variant(pattern), Ty::Enum(instance)) => {
+                    let name = pattern.path().next_back()?.text();
+                    let variant = signature(self.db, instance.decl)
+                        .variants
+                        .iter()
+                        .find(|it| *it.name == *name)?;
+                    Some(variant.fields.get(place)?.ty.substitute(&instance.type_args))
+                }
+                (ast::Pattern::Or(_) | ast::Pattern::Paren(_), _) => Some(ty),
+                _ => None,
+            }
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! The quick fixes that look beyond one file: adding an import, or an `exporte`.
+
+use prova_messages::{Diagnostic, Edit, Message, codes::checker as code, editing as text, fold};
+use pulso_semantics::{
+    Db, Decl, DeclKind, File, LIBRARY_MODULES, file_diagnostics, imported_module, is_public,
+    library_file, parse, scope,
+};
+use pulso_syntax::{AstNode, Kind, ast, is_identifier, normalize, quote};
+use text_size::TextRange;
+
+use super::imports::{Access, access, new_import, path_between};
+use super::occurrences::occurrence_at;
+use super::signature::token_before;
+use super::symbol::Symbol;
+use super::typed::declarations_at;
+use crate::Analysis;
+use crate::actions::{Action, Effect};
+
+/// How many files are offered for one name.
+const MOST_SOURCES: usize = 8;
+
+type Offer = (Message, Vec<(File, Edit)>);
+
+pub(crate) fn across_files(analysis: &Analysis, file: File, range: TextRange) -> Vec<Action> {
+    let db = analysis.db();
+    let offers = |error: Diagnostic| {
+        let name = normalize(&file.text(db)[error.range]);
+        let is_unknown = *error.code == code::UNKNOWN_NAME || *error.code == code::UNKNOWN_TYPE;
+        let module = qualifier(db, file, error.range);
+        match module {
+            Some(module) if *error.code == code::NOT_EXPORTED => {
+                Vec::from_iter(export(analysis, module, &name))
+            }
+            None if is_unknown && is_identifier(&name) => {
+                imports(analysis, file, error.range, &name)
+            }
+            _ => Vec::new(),
+        }
+    };
+    let errors =
+        file_diagnostics(db, file).into_iter().filter(|it| it.range.intersect(range).is_some());
+    let actions = errors.map(offers).flat_map(|offers| {
+        let is_preferred = offers.len() == 1;
+        offers.into_iter().map(move |(title, edits)| Action {
+            title: analysis.say(title),
+            effect: Effect::Fix { edits, is_preferred },
+        })
+    });
+    actions.collect()
+}
+
+/// The module that the name at `range` is looked up in, after a dot or in an import's list.
+fn qualifier(db: &dyn Db, file: File, range: TextRange) -> Option<File> {
+    if let Some(import) =
+        declarations_at(db, file, range.start()).find(|it| it.kind(db) == DeclKind::Import)
+    {
+        return imported_module(db, import);
+    }
+    let root = parse(db, file).root();
+    let dot = token_before(root, range.start()).filter(|it| it.kind() == Kind::Dot)?;
+    match occurrence_at(db, file, token_before(root, dot.range().start())?.range().start())?.symbol
+    {
+        Symbol::Module(module) => Some(module),
+        _ => None,
+    }
+}
+
+fn export(analysis: &Analysis, module: File, name: &str) -> Option<Offer> {
+    let edit = exporting(analysis.db(), scope(analysis.db(), module).get(name)?)?;
+    Some((text::export_it(name, analysis.project.source(module).name()), vec![edit]))
+}
+
+pub(crate) fn exporting<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Option<(File, Edit)> {
+    let keyword = ast::Item::cast(decl.syntax(db))?.keyword()?;
+    Some((decl.file(db), Edit::insert(keyword.range().start() + decl.offset(db), "exporte ")))
+}
+
+fn imports(analysis: &Analysis, file: File, range: TextRange, name: &str) -> Vec<Offer> {
+    let db = analysis.db();
+    if file.text(db)[usize::from(range.end())..].starts_with('.') {
+        let modules = modules_called(analysis, file, name).into_iter().map(|module| {
+            let path = path_between(db, file, module);
+            (
+                text::import_module(&path),
+                vec![(file, new_import(db, file, &format!("importe {}", quote(&path))))],
+            )
+        });
+        let modules: Vec<_> = modules.collect();
+        if !modules.is_empty() {
+            return modules;
+        }
+    }
+    let offer = |decl: Decl<'_>| {
+        let (module, is_public) = (decl.file(db), is_public(db, decl));
+        let (title, edit) = match access(db, file, module, name) {
+            Access::Written(written) => {
+                (prova_messages::checker::replace_with(&written), Edit::replace(range, written))
+            }
+            Access::Import(edit) => (text::import_name(name, path_between(db, file, module)), edit),
+        };
+        let edits = [(file, edit)].into_iter().chain(exporting(db, decl).filter(|_| !is_public));
+        (if is_public { title } else { text::and_export_it(title) }, edits.collect())
+    };
+    declarations_called(analysis, file, name).into_iter().map(offer).collect()
+}
+
+fn modules_called(analysis: &Analysis, here: File, name: &str) -> Vec<File> {
+    let (db, index) = (analysis.db(), analysis.index());
+    let own = index.files().filter(|it| it.path.file_stem().is_some_and(|stem| stem == name));
+    let library = library_file(db, name).filter(|_| LIBRARY_MODULES.contains(&name));
+    nearest_first(db, here, own.map(|it| db.file(&it.path)).chain(library).collect())
+}
+
+/// The exported ones, or without any, the private ones.
+fn declarations_called<'db>(analysis: &'db Analysis, here: File, name: &str) -> Vec<Decl<'db>> {
+    let (db, index, folded) = (analysis.db(), analysis.index(), fold(name));
+    let library = LIBRARY_MODULES.iter().filter_map(|module| library_file(db, module));
+    let exported =
+        index.exports_starting(&folded).filter(|it| it.name == name).map(|it| db.file(it.path()));
+    let declared =
+        |module: File| scope(db, module).get(name).filter(|it| it.has_body(db) || it.is_type(db));
+    let in_library = library.filter(|&it| declared(it).is_some_and(|it| is_public(db, it)));
+    let mut modules = nearest_first(db, here, exported.chain(in_library).collect());
+    if modules.is_empty() {
+        let private = index.files().filter(|file| {
+            file.mentions(name)
+                && file.entries.iter().any(|(it, _)| it.parent.is_none() && it.name == name)
+        });
+        modules = nearest_first(db, here, private.map(|it| db.file(&it.path)).collect());
+    }
+    modules.into_iter().filter_map(declared).collect()
+}
+
+fn nearest_first(db: &dyn Db, here: File, mut modules: Vec<File>) -> Vec<File> {
+    modules.retain(|&module| module != here);
+    modules.sort_by_cached_key(|&module| {
+        let path = path_between(db, here, module);
+        (module.is_library(db), path.matches('/').count(), path)
+    });
+    modules.dedup();
+    modules.truncate(MOST_SOURCES);
+    modules
+}
