@@ -35,6 +35,10 @@ impl<'a> Contender<'a> {
         Self { name, run: Box::new(run) }
     }
 
+    pub fn named(self, name: &'a str) -> Self {
+        Self { name, ..self }
+    }
+
     /// Times a process that must succeed. `answer` is given its output and errors together.
     pub fn process(name: &'a str, mut command: Command, answer: fn(&str) -> String) -> Self {
         Self::new(name, move || {

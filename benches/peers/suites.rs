@@ -26,6 +26,12 @@ pub fn run(bench: &Bench) -> Result {
         write_suite(&folder, 10_000)?;
         compare(name, vec![prova(&folder, &[]), bun(&folder, &[])?])?;
     }
+    let name = "coverage/10000 cases";
+    if bench.wants(name) {
+        let folder = bench.folder(name)?;
+        write_suite(&folder, 10_000)?;
+        compare(name, vec![prova(&folder, &["-q"]), prova(&folder, &["-q", "--coverage"]).named("coverage")])?;
+    }
     for rows in [10_000, 100_000] {
         let name = format!("table/{rows} rows");
         if bench.wants(&name) {
@@ -62,7 +68,7 @@ fn number_before(word: &str, report: &str) -> String {
     pair.map_or(report, |pair| pair[0]).to_owned()
 }
 
-fn write(folder: &Path, name: &str, text: &str) -> Result {
+pub fn write(folder: &Path, name: &str, text: &str) -> Result {
     let path = folder.join(name);
     fs::create_dir_all(path.parent().unwrap_or(folder))?;
     Ok(fs::write(path, text)?)

@@ -1,10 +1,11 @@
 //! What went wrong in a case, and where.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use text_size::TextRange;
+use text_size::{TextRange, TextSize};
 
 use crate::{Columns, SourceFile};
 
@@ -153,13 +154,19 @@ impl Update {
     /// Adds it unless that says nothing new. Two values for one expectation already rule it out,
     /// so an assertion in a long loop leaves no more than those.
     pub(crate) fn add_to(self, updates: &mut Vec<Update>) {
-        let is_rival = |other: &&Update| match (other.change.path(), self.change.path()) {
-            (None, None) => other.assertion == self.assertion,
-            (other, own) => other == own,
-        };
-        let rivals: Vec<&Update> = updates.iter().filter(is_rival).collect();
+        let start = updates.partition_point(|other| other.expectation() < self.expectation());
+        let rivals = updates[start..].iter().take_while(|it| it.expectation() == self.expectation());
+        let rivals: Vec<&Update> = rivals.collect();
         if rivals.len() < 2 && rivals.iter().all(|rival| rival.change != self.change) {
-            updates.push(self);
+            updates.insert(start + rivals.len(), self);
+        }
+    }
+
+    /// The golden, or the file and the end of the call. A case's updates are sorted by this.
+    fn expectation(&self) -> (&OsStr, Option<TextSize>) {
+        match self.change.path() {
+            Some(path) => (path.as_os_str(), None),
+            None => (self.assertion.source.path().as_os_str(), Some(self.assertion.range.end())),
         }
     }
 }

@@ -5,7 +5,6 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use line_index::{LineCol, LineIndex, WideEncoding, WideLineCol};
 use text_size::{TextRange, TextSize};
 
 pub struct SourceFile {
@@ -13,7 +12,16 @@ pub struct SourceFile {
     name: Arc<str>,
     text: Arc<str>,
     /// Most files of a passing run never need one.
-    lines: OnceLock<LineIndex>,
+    lines: OnceLock<Lines>,
+}
+
+const STRIDE: usize = 64;
+
+struct Lines {
+    starts: Vec<u32>,
+    /// The width of the text before every [`STRIDE`]th byte, in each kind of [`Columns`]. With it a
+    /// column costs the same however long its line is, as in a generated table.
+    widths: Vec<[u32; 3]>,
 }
 
 /// What a column counts.
@@ -52,37 +60,43 @@ impl SourceFile {
 
     pub fn position(&self, offset: TextSize, columns: Columns) -> Position {
         let offset = self.text.floor_char_boundary(offset.into());
-        let bytes = self.lines().line_col(TextSize::new(offset as u32));
-        let wide = columns.encoding().and_then(|encoding| self.lines().to_wide(encoding, bytes));
-        Position { line: bytes.line, column: wide.map_or(bytes.col, |wide| wide.col) }
+        let Lines { starts, widths } = self.lines();
+        let line = starts.partition_point(|&start| start as usize <= offset) - 1;
+        let width_before = |offset: usize| {
+            let rest = &self.text.as_bytes()[offset - offset % STRIDE..offset];
+            widths[offset / STRIDE][columns as usize] + columns.width(rest)
+        };
+        Position { line: line as u32, column: width_before(offset) - width_before(starts[line] as usize) }
     }
 
     /// A column past the end of its line is that end, and a line past the last is the text's end.
     pub fn offset(&self, Position { line, column }: Position, columns: Columns) -> TextSize {
         let range = self.line_range(line);
-        let column = column.min(range.len().into());
-        let wide = WideLineCol { line, col: column };
-        let bytes = columns.encoding().and_then(|encoding| self.lines().to_utf8(encoding, wide));
-        let LineCol { col, .. } = bytes.unwrap_or(LineCol { line, col: column });
-        let offset = range.start() + range.len().min(col.into());
-        TextSize::new(self.text.floor_char_boundary(offset.into()) as u32)
+        let mut width = 0;
+        let past = self.text[range].char_indices().find(|(_, character)| {
+            width += columns.width(character.encode_utf8(&mut [0; 4]).as_bytes());
+            width > column
+        });
+        past.map_or(range.end(), |(offset, _)| range.start() + TextSize::new(offset as u32))
     }
 
     /// The line with that index, without its line end.
     pub fn line_range(&self, line: u32) -> TextRange {
-        let Some(start) = self.lines().offset(LineCol { line, col: 0 }) else {
-            return TextRange::empty(TextSize::of(&*self.text));
-        };
-        let next = self.lines().offset(LineCol { line: line.saturating_add(1), col: 0 });
-        let whole = TextRange::new(start, next.unwrap_or(TextSize::of(&*self.text)));
-        TextRange::at(start, TextSize::of(self.text[whole].trim_end_matches(['\n', '\r'])))
+        let start_of = |line: usize| self.lines().starts.get(line).map_or(TextSize::of(&*self.text), |&it| it.into());
+        let whole = TextRange::new(start_of(line as usize), start_of((line as usize).saturating_add(1)));
+        TextRange::at(whole.start(), TextSize::of(self.text[whole].trim_end_matches(['\n', '\r'])))
     }
 
-    fn lines(&self) -> &LineIndex {
-        self.lines.get_or_init(|| match self.text.contains('\r') {
-            // The index knows only LF. These replacements keep every offset.
-            true => LineIndex::new(&self.text.replace("\r\n", " \n").replace('\r', "\n")),
-            false => LineIndex::new(&self.text),
+    fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            let mut widths = vec![[0; 3]];
+            for stride in bytes.chunks_exact(STRIDE) {
+                let before = widths[widths.len() - 1];
+                widths.push(Columns::ALL.map(|it| before[it as usize] + it.width(stride)));
+            }
+            Lines { starts: std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect(), widths }
         })
     }
 }
@@ -93,12 +107,17 @@ pub fn with_line_ends(text: &str, end: &str) -> String {
 }
 
 impl Columns {
-    fn encoding(self) -> Option<WideEncoding> {
-        match self {
-            Self::Utf8 => None,
-            Self::Utf16 => Some(WideEncoding::Utf16),
-            Self::CodePoints => Some(WideEncoding::Utf32),
-        }
+    const ALL: [Self; 3] = [Self::Utf8, Self::Utf16, Self::CodePoints];
+
+    /// A character counts where its first byte is, so `bytes` may start and end inside one.
+    fn width(self, bytes: &[u8]) -> u32 {
+        let characters = || bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
+        let width = match self {
+            Self::Utf8 => bytes.len(),
+            Self::Utf16 => characters() + bytes.iter().filter(|&&byte| byte >= 0xF0).count(),
+            Self::CodePoints => characters(),
+        };
+        width as u32
     }
 }
 
@@ -133,6 +152,20 @@ mod tests {
         assert_eq!(at(13, Columns::Utf8), Position { line: 3, column: 6 });
         assert_eq!(at(13, Columns::Utf16), Position { line: 3, column: 3 });
         assert_eq!(at(13, Columns::CodePoints), Position { line: 3, column: 2 });
+    }
+
+    #[test]
+    fn positions_in_a_long_line_lead_back_to_their_offsets() {
+        let source = source(&format!("x\n{}", "aé€😀".repeat(100)));
+        for (offset, _) in source.text().char_indices().skip(2) {
+            let before = &source.text()[2..offset];
+            let widths = [before.len(), before.encode_utf16().count(), before.chars().count()];
+            for (columns, width) in Columns::ALL.into_iter().zip(widths) {
+                let position = source.position(TextSize::new(offset as u32), columns);
+                assert_eq!(position, Position { line: 1, column: width as u32 });
+                assert_eq!(usize::from(source.offset(position, columns)), offset);
+            }
+        }
     }
 
     #[test]
