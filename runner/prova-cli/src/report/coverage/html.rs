@@ -41,7 +41,7 @@ fn summary(files: &[FileCoverage], page: &mut Page) {
     for (number, file) in files.iter().enumerate() {
         let name = escaped(file.source.name());
         page.line(format_args!(
-            "<tr><td><a href=\"#f{number}\">{name}</a><td>{}",
+            "<tr><td><a href=\"#f{number}\">{name}</a><td>{}</tr>",
             cells(file.shares())
         ));
     }
@@ -78,7 +78,8 @@ fn lines(file: &FileCoverage, cases: &[Selected], page: &mut Page) {
         ));
         let lang = page.lang;
         page.write(remark.as_ref().map_or("", |remark| remark.get(lang))).write("<td>");
-        page.line(count.map(|count| case_list(&count.cases, cases, lang)).unwrap_or_default());
+        page.write(count.map(|it| case_list(&it.cases, cases, lang)).unwrap_or_default());
+        page.line("</tr>");
     }
 }
 
