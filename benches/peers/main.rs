@@ -16,6 +16,7 @@ mod programs;
 mod server;
 mod suites;
 mod tools;
+mod watching;
 
 use std::path::PathBuf;
 
@@ -25,6 +26,7 @@ fn main() -> Result {
     let filters = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     let bench = Bench { filters, work: tempfile::tempdir()? };
     suites::run(&bench)?;
+    watching::run(&bench)?;
     programs::run(&bench)?;
     mutation::run(&bench)?;
     explorer::run(&bench)?;

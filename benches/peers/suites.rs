@@ -30,7 +30,10 @@ pub fn run(bench: &Bench) -> Result {
     if bench.wants(name) {
         let folder = bench.folder(name)?;
         write_suite(&folder, 10_000)?;
-        compare(name, vec![prova(&folder, &["-q"]), prova(&folder, &["-q", "--coverage"]).named("coverage")])?;
+        compare(
+            name,
+            vec![prova(&folder, &["-q"]), prova(&folder, &["-q", "--coverage"]).named("coverage")],
+        )?;
     }
     for rows in [10_000, 100_000] {
         let name = format!("table/{rows} rows");

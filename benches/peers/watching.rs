@@ -33,7 +33,10 @@ pub fn run(bench: &Bench) -> Result {
         let mut bun = Watcher::start(bun, folder.join("bun/raro.ts"), |n| {
             format!("export function raro(n: number): number {{ return n + {n} - {n} }}\n")
         })?;
-        compare(&name, vec![Contender::new("prova", || prova.save()), Contender::new("bun", || bun.save())])?;
+        compare(
+            &name,
+            vec![Contender::new("prova", || prova.save()), Contender::new("bun", || bun.save())],
+        )?;
     }
     Ok(())
 }
@@ -52,7 +55,8 @@ impl Watcher {
         std::fs::write(&file, text(0))?;
         let (reader, writer) = std::io::pipe()?;
         command.current_dir(file.parent().ok_or("the file is in no folder")?);
-        let process = command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+        let process =
+            command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
         drop(command);
         let mut watcher = Self { process, output: BufReader::new(reader), file, text, saves: 0 };
         watcher.failures()?;

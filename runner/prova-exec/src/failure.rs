@@ -155,7 +155,8 @@ impl Update {
     /// so an assertion in a long loop leaves no more than those.
     pub(crate) fn add_to(self, updates: &mut Vec<Update>) {
         let start = updates.partition_point(|other| other.expectation() < self.expectation());
-        let rivals = updates[start..].iter().take_while(|it| it.expectation() == self.expectation());
+        let rivals =
+            updates[start..].iter().take_while(|it| it.expectation() == self.expectation());
         let rivals: Vec<&Update> = rivals.collect();
         if rivals.len() < 2 && rivals.iter().all(|rival| rival.change != self.change) {
             updates.insert(start + rivals.len(), self);

@@ -66,7 +66,10 @@ impl SourceFile {
             let rest = &self.text.as_bytes()[offset - offset % STRIDE..offset];
             widths[offset / STRIDE][columns as usize] + columns.width(rest)
         };
-        Position { line: line as u32, column: width_before(offset) - width_before(starts[line] as usize) }
+        Position {
+            line: line as u32,
+            column: width_before(offset) - width_before(starts[line] as usize),
+        }
     }
 
     /// A column past the end of its line is that end, and a line past the last is the text's end.
@@ -82,21 +85,28 @@ impl SourceFile {
 
     /// The line with that index, without its line end.
     pub fn line_range(&self, line: u32) -> TextRange {
-        let start_of = |line: usize| self.lines().starts.get(line).map_or(TextSize::of(&*self.text), |&it| it.into());
-        let whole = TextRange::new(start_of(line as usize), start_of((line as usize).saturating_add(1)));
+        let start_of = |line: usize| {
+            self.lines().starts.get(line).map_or(TextSize::of(&*self.text), |&it| it.into())
+        };
+        let whole =
+            TextRange::new(start_of(line as usize), start_of((line as usize).saturating_add(1)));
         TextRange::at(whole.start(), TextSize::of(self.text[whole].trim_end_matches(['\n', '\r'])))
     }
 
     fn lines(&self) -> &Lines {
         self.lines.get_or_init(|| {
             let bytes = self.text.as_bytes();
-            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+                .filter(|&at| !bytes[at..].starts_with(b"\r\n"));
             let mut widths = vec![[0; 3]];
             for stride in bytes.chunks_exact(STRIDE) {
                 let before = widths[widths.len() - 1];
                 widths.push(Columns::ALL.map(|it| before[it as usize] + it.width(stride)));
             }
-            Lines { starts: std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect(), widths }
+            Lines {
+                starts: std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect(),
+                widths,
+            }
         })
     }
 }
