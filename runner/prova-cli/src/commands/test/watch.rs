@@ -45,16 +45,10 @@ pub(super) fn run(
                 Err(abort) => _ = console.abort(&abort),
             }
         }
-        let has_run = triggers.during(|| watch.respond(trigger, signals, console))?;
-        triggers.follow(
-            watch
-                .search
-                .project
-                .db()
-                .loaded_files()
-                .iter()
-                .map(|it| it.path(watch.search.project.db())),
-        );
+        let has_run = watch.respond(trigger, signals, console)?;
+        triggers.after_a_run(std::mem::take(&mut watch.has_started_a_process));
+        let db = watch.search.project.db();
+        triggers.follow(db.loaded_files().iter().map(|file| file.path(db)));
         if has_run && !signals.cancel.is_cancelled() {
             watch.show_status(console);
         }
@@ -76,6 +70,7 @@ struct Watch {
     reach: Reach,
     history: History,
     pool: Pool,
+    has_started_a_process: bool,
 }
 
 /// What the last runs showed about one file.
@@ -112,6 +107,7 @@ impl Watch {
             reach: Reach::default(),
             history: History::load(search.project.root()),
             pool: Pool::new(search.settings.threads_for(usize::MAX)),
+            has_started_a_process: false,
             search,
         }
     }
@@ -158,6 +154,7 @@ impl Watch {
                 cancel: &signals.cancel,
             };
             round.run(&[Arc::new(plan)], &mut self.history, console, |index, verdict| {
+                self.has_started_a_process |= verdict.footprint.iter().any(|it| it.started_process);
                 let last =
                     Last { outcome: Some(verdict.outcome), footprint: verdict.footprint.clone() };
                 results.insert(findings.cases[index].id.clone(), last);

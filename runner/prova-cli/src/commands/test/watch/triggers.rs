@@ -97,14 +97,18 @@ impl<'a> Triggers<'a> {
         }
     }
 
-    /// A case's process may write in the project each time that it runs. What changes during a run
-    /// starts one more, in case it was the user's doing, but not a third.
-    pub(super) fn during<T>(&mut self, run: impl FnOnce() -> T) -> T {
-        let result = run();
-        let is_data = |notice: &Notice| matches!(notice, Notice::Change { paths, .. } if !paths.iter().any(|it| is_source(it)));
-        self.backlog.extend(self.notices.try_iter().filter(|it| !(self.is_echo && is_data(it))));
-        self.is_echo = !self.backlog.is_empty() && self.backlog.iter().all(is_data);
-        result
+    /// A case's process may write in the project each time that it runs. What changes during such a
+    /// run starts one more, in case it was the user's doing, but not a third.
+    pub(super) fn after_a_run(&mut self, has_started_a_process: bool) {
+        let may_be_echo = |notice: &Notice| match notice {
+            Notice::Change { paths, .. } => {
+                has_started_a_process && !paths.iter().any(|it| is_source(it))
+            }
+            Notice::Key(_) => false,
+        };
+        self.backlog
+            .extend(self.notices.try_iter().filter(|it| !(self.is_echo && may_be_echo(it))));
+        self.is_echo = !self.backlog.is_empty() && self.backlog.iter().all(may_be_echo);
     }
 
     /// Waits for the next trigger. `None` when it is time to stop.
