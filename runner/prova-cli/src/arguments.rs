@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
-use prova_messages::project::wrong_value;
+use prova_messages::project::{setting::one_of, wrong_value};
 use prova_messages::{Lang, Message, cli as text, cli::help};
 use prova_project::{Kind, SETTINGS, Setting, Settings, parse_lang};
 
@@ -28,6 +28,9 @@ pub(crate) fn run(arguments: &[OsString], console: &mut Console) -> Outcome {
     let command = commands.iter().find(|it| it.name == name).expect("the grammar has no other");
     let options = Options(matches);
     console.set_lang(options.lang().unwrap_or_default());
+    if let Some(value) = options.value("lang").filter(|value| parse_lang(value).is_none()) {
+        return Err(Abort::usage(text::but_got(wrong_value("--lang", one_of("pt, en")), value)));
+    }
     (command.run)(&options, console)
 }
 

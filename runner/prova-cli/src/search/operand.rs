@@ -29,7 +29,11 @@ impl Operand {
             existing(Path::new(path)).unwrap_or_else(|| normalized(&current.join(path)))
         };
         let text = operand.to_string_lossy();
-        if let Some(path) = existing(Path::new(operand)).filter(|_| !operand.is_empty()) {
+        // A program named `soma` beside the tests does not stop `soma` from being part of a name.
+        let is_searchable = |path: &PathBuf| {
+            !text.is_empty() && (is_source(path) || text.contains('/') || path.is_dir())
+        };
+        if let Some(path) = existing(Path::new(operand)).filter(is_searchable) {
             return Self::Path(path);
         }
         match (split_id(&text), split_line(&text)) {
