@@ -61,6 +61,13 @@ impl Outside {
         matches!(&self.setting, Setting::Program { console, .. } if console.is_waiting)
     }
 
+    /// The read that it waits for may no longer happen.
+    pub fn stop_waiting(&mut self) {
+        if let Setting::Program { console, .. } = &mut self.setting {
+            console.is_waiting = false;
+        }
+    }
+
     /// Gives the program a line of input, and says whether it takes any.
     pub fn type_line(&mut self, line: &str) -> bool {
         let Setting::Program { console, .. } = &mut self.setting else { return false };

@@ -107,8 +107,10 @@ impl<'a, 'db> Session<'a, 'db> {
                 return self.cancel();
             }
             let incoming = match self.state {
+                // What the client asks next is about where these lead.
+                State::Configuring if self.adapter.is_configured => None,
                 State::Returning(_) => None,
-                _ if self.has_work() => self.adapter.inbox.poll(),
+                _ if self.can_run() => self.adapter.inbox.poll(),
                 _ => Some(self.adapter.inbox.wait()),
             };
             match incoming.map(|incoming| self.adapter.accept(incoming)) {
@@ -119,13 +121,9 @@ impl<'a, 'db> Session<'a, 'db> {
         }
     }
 
-    fn has_work(&self) -> bool {
+    fn can_run(&self) -> bool {
         let is_waiting = |it: &Timeline| it.outside.is_waiting_for_input() && it.is_at_frontier();
-        match self.state {
-            State::Configuring => self.adapter.is_configured,
-            State::Moving(_) => !self.timeline.as_ref().is_some_and(is_waiting),
-            State::Returning(_) | State::Stopped(_) | State::Ended => false,
-        }
+        matches!(self.state, State::Moving(_)) && !self.timeline.as_ref().is_some_and(is_waiting)
     }
 
     fn work(&mut self) {

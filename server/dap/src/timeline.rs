@@ -104,6 +104,7 @@ impl Timeline {
 
     fn fork(&mut self) {
         self.tape.fork(self.machine.cursor);
+        self.outside.stop_waiting();
         self.frontier = self.machine.moment().statement;
     }
 
