@@ -1,14 +1,14 @@
 //! What a transcript cannot hold: signals, links, odd bytes, timing, and the library's invariants.
 //! See `tests/scenarios` for the rest of the command line.
 
-mod changed;
 mod bench;
+mod changed;
 mod ci;
 mod files;
 mod invariants;
-mod reports;
 mod mutation;
 mod properties;
+mod reports;
 mod sandbox;
 mod scheduling;
 #[cfg(unix)]

@@ -22,10 +22,12 @@ pub fn nearest<'a>(
         return None;
     }
     let folded = fold(written);
-    let allowed = folded.chars().count() / 3;
+    let length = folded.chars().count();
+    let allowed = length / 3;
     candidates
         .into_iter()
         .filter(|&candidate| candidate != written && candidate.len() <= LONGEST)
+        .filter(|it| !it.is_ascii() || it.len().abs_diff(length) <= allowed)
         .map(|candidate| (strsim::osa_distance(&folded, &fold(candidate)), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, it)| (distance, strsim::osa_distance(written, it), it))

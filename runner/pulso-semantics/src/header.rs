@@ -60,6 +60,7 @@ pub(crate) fn header<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Header<'db> {
         None => resolver.imported_name().unwrap_or(()),
     }
     signature.generics = resolver.generics;
+    signature.index_names();
     let (references, diagnostics) =
         (resolver.references.into(), without_repeats(resolver.diagnostics));
     Header { signature, references, diagnostics }

@@ -11,6 +11,9 @@ use text_size::TextSize;
 use crate::imports::module_binding;
 use crate::{Db, Decl, DeclKind, DeclaredTest, File, TestAttributes, TestKind, parse};
 
+/// Each name of a global `seja (a, b)` reads the whole declaration, so their cost is quadratic.
+const MAX_NAMES_IN_A_GLOBAL: usize = 256;
+
 #[derive(Default, salsa::SalsaValue)]
 pub(crate) struct Items<'db> {
     /// In source order, each before those inside it.
@@ -197,7 +200,12 @@ impl<'db> Collector<'db> {
             self.declare_named(whole, pattern.name(), container);
             return;
         }
-        let parts: Vec<_> = (pattern.into_iter().flat_map(bound_names))
+        let names = || pattern.into_iter().flat_map(bound_names);
+        if let Some(excess) = names().nth(MAX_NAMES_IN_A_GLOBAL) {
+            let message = say::too_many_globals_at_once(MAX_NAMES_IN_A_GLOBAL);
+            whole.errors.push(Diagnostic::error(&code::TOO_COMPLEX, excess.range(), message));
+        }
+        let parts: Vec<_> = (names().take(MAX_NAMES_IN_A_GLOBAL))
             .map(|name| {
                 let part = Draft::new(kind, name_of(Some(name)), global.node());
                 (

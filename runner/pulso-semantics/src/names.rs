@@ -71,7 +71,7 @@ impl<'db> Scope<'db> {
     }
 
     /// In no particular order.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, Decl<'db>)> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, Decl<'db>)> {
         self.by_name.iter().map(|(name, &index)| (name.as_str(), self.declarations[index]))
     }
 }

@@ -7,18 +7,19 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use text_size::TextRange;
 
+use crate::groups::GroupBindings;
 use crate::imports::member_error;
+use crate::suggestions::MAX_CANDIDATES;
 use crate::{
     BuiltinType, Db, Decl, DeclKind, File, Reference, Scope, Target, imported_decl,
-    imported_module, is_public, members, prelude, scope,
+    imported_module, is_public, prelude, scope,
 };
 
 pub(crate) struct Resolver<'db> {
     pub(crate) db: &'db dyn Db,
     pub(crate) decl: Decl<'db>,
     pub(crate) file_scope: &'db Scope<'db>,
-    /// The bindings of the groups around the declaration that it can see, the nearest first.
-    pub(crate) group_bindings: Vec<Decl<'db>>,
+    pub(crate) group_bindings: GroupBindings<'db>,
     pub(crate) generics: Box<[SmolStr]>,
     pub(crate) references: Vec<Reference<'db>>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -37,7 +38,7 @@ impl<'db> Resolver<'db> {
             db,
             decl,
             file_scope: scope(db, decl.file(db)),
-            group_bindings: visible_group_bindings(db, decl),
+            group_bindings: GroupBindings::seen_by(db, decl),
             generics,
             references: Vec::new(),
             diagnostics: Vec::new(),
@@ -81,9 +82,15 @@ impl<'db> Resolver<'db> {
         found
     }
 
+    /// The file's names, or none if they are too many to search for each error.
+    pub(crate) fn names_to_search(&self) -> impl Iterator<Item = (&'db str, Decl<'db>)> + use<'db> {
+        let is_small = self.file_scope.iter().len() <= MAX_CANDIDATES;
+        self.file_scope.iter().take(if is_small { MAX_CANDIDATES } else { 0 })
+    }
+
     /// Every name that [`Self::lookup`] knows, for suggestions.
     pub(crate) fn visible_names(&self) -> impl Iterator<Item = &'db str> + use<'db> {
-        let declared = self.file_scope.iter().chain(prelude(self.db).iter());
+        let declared = self.names_to_search().chain(prelude(self.db).iter());
         declared.map(|(name, _)| name).chain(BuiltinType::ALL.map(BuiltinType::name))
     }
 
@@ -108,22 +115,4 @@ pub(crate) fn without_repeats(mut diagnostics: Vec<Diagnostic>) -> Box<[Diagnost
         !is_about_a_name || reported.insert(error.message.clone())
     });
     diagnostics.into()
-}
-
-/// The bindings of the groups around `decl` that it can see, the nearest first.
-pub fn visible_group_bindings<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Vec<Decl<'db>> {
-    // Rows are computed at discovery, when no case's bindings exist.
-    if matches!(decl.kind(db), DeclKind::Rows | DeclKind::RowName) {
-        return Vec::new();
-    }
-    let is_binding = |decl: &Decl<'db>| matches!(decl.kind(db), DeclKind::Global { .. });
-    let mut bindings = Vec::new();
-    for group in decl.ancestors(db).filter(|decl| decl.kind(db) == DeclKind::Group) {
-        let members = members(db, group);
-        // Like a local, a binding sees only those before it.
-        let own_place = members.iter().position(|&member| member == decl && is_binding(&decl));
-        let visible = &members[..own_place.unwrap_or(members.len())];
-        bindings.extend(visible.iter().rev().copied().filter(is_binding));
-    }
-    bindings
 }

@@ -24,6 +24,8 @@ pub struct Signature<'db> {
     pub ordered: Box<[u32]>,
     /// A syntax error may have hidden a part of it, so a use that does not fit is not reported.
     pub is_broken: bool,
+    /// The indexes of `variants`, or else of `params`, in the order of their names.
+    pub(crate) by_name: Box<[u32]>,
 }
 
 /// A parameter or a field.
@@ -61,7 +63,27 @@ impl<'db> Signature<'db> {
             is_native: false,
             ordered: Box::default(),
             is_broken: false,
+            by_name: Box::default(),
         }
+    }
+
+    /// The index of the variant of an enum, or else of the field or parameter, called `name`.
+    pub(crate) fn position_of(&self, name: &str) -> Option<u32> {
+        let first = self.by_name.partition_point(|&index| self.name_at(index) < name);
+        self.by_name.get(first).copied().filter(|&index| self.name_at(index) == name)
+    }
+
+    pub(crate) fn index_names(&mut self) {
+        let mut indexes: Box<[u32]> =
+            (0..self.variants.len().max(self.params.len()) as u32).collect();
+        indexes.sort_by_key(|&index| self.name_at(index));
+        self.by_name = indexes;
+    }
+
+    fn name_at(&self, index: u32) -> &str {
+        self.variants
+            .get(index as usize)
+            .map_or_else(|| &self.params[index as usize].name, |it| &it.name)
     }
 
     /// The fields of a variant, or of a record for `None`.

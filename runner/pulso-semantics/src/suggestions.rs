@@ -4,6 +4,9 @@ use prova_messages::{Diagnostic, Edit, Fix, checker as say, nearest};
 use pulso_syntax::ast;
 use text_size::TextRange;
 
+/// How many names are searched for a near one, so that many errors among many names stay cheap.
+pub(crate) const MAX_CANDIDATES: usize = 1_000;
+
 /// Offers the candidate nearest to `name`, if one is near.
 pub(crate) fn suggest<'a>(
     error: Diagnostic,

@@ -79,6 +79,10 @@ crate::messages! {
         pt: "esta função passa do limite de {limit} variáveis locais",
         en: "this function is over the limit of {limit} local variables",
     }
+    too_many_globals_at_once(limit) {
+        pt: "esta declaração passa do limite de {limit} nomes",
+        en: "this declaration is over the limit of {limit} names",
+    }
     type_too_large(depth, parts) {
         pt: "este tipo passa do limite de {depth} níveis ou de {parts} partes",
         en: "this type is over the limit of {depth} levels or {parts} parts",

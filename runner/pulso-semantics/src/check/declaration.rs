@@ -263,7 +263,7 @@ impl<'db> Checker<'db> {
     /// The `b` of `seja (a, b) = …`, as a field of the global that holds the tuple.
     fn part_of_global(&mut self, pattern: ast::Pattern<'db>) -> Option<ExprId> {
         let (db, text) = (self.db, pattern.node().text());
-        let in_group = self.names.group_bindings.iter().copied().find(|it| *it.name(db) == text);
+        let in_group = self.names.group_bindings.named(&text).next();
         let whole = in_group.or_else(|| self.names.file_scope.get(&text))?;
         let name = self.names.decl.name_range(db)?;
         let mut value = self.use_global(whole, TextRange::empty(name.start()));

@@ -83,8 +83,9 @@ impl<'db> Locals<'db> {
         self.by_name.get(name).into_iter().flatten().rev().copied()
     }
 
+    /// The nearest first.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.in_scope.iter().map(|&id| self.get(id).name.as_str())
+        self.in_scope.iter().rev().map(|&id| self.get(id).name.as_str())
     }
 
     pub(super) fn open_scope(&self) -> ScopeStart {

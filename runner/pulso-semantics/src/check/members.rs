@@ -7,7 +7,7 @@ use text_size::TextRange;
 use super::paths::{Meaning, Position};
 use super::{Because, Checker, Expect};
 use crate::body::{ExprId, ExprKind};
-use crate::suggestions::{METHOD_HABITS, suggest, translate_or_suggest};
+use crate::suggestions::{MAX_CANDIDATES, METHOD_HABITS, suggest, translate_or_suggest};
 use crate::{Decl, Instance, Target, Ty, methods, signature};
 
 impl<'db> Checker<'db> {
@@ -56,10 +56,10 @@ impl<'db> Checker<'db> {
         let (db, text) = (self.db, name.text());
         let field = match ty {
             Ty::Record(record) => {
-                let mut fields = signature(db, record.decl).params.iter().zip(0..);
-                fields
-                    .find(|(field, _)| *field.name == *text)
-                    .map(|(field, index)| (record, field, index))
+                let signature = signature(db, record.decl);
+                signature
+                    .position_of(&text)
+                    .map(|index| (record, &signature.params[index as usize], index))
             }
             _ => None,
         };
@@ -91,7 +91,12 @@ impl<'db> Checker<'db> {
 
     pub(super) fn field_names(&self, ty: &Ty<'db>) -> Vec<&'db str> {
         let Ty::Record(record) = ty else { return Vec::new() };
-        signature(self.db, record.decl).params.iter().map(|field| field.name.as_str()).collect()
+        signature(self.db, record.decl)
+            .params
+            .iter()
+            .take(MAX_CANDIDATES)
+            .map(|field| field.name.as_str())
+            .collect()
     }
 
     fn report_unknown_member(&mut self, ty: &Ty<'db>, name: ast::Name<'db>, position: Position) {
@@ -158,15 +163,18 @@ impl<'db> Checker<'db> {
             Ty::Error => return None,
             Ty::Enum(instance) => {
                 let variants = &signature(db, instance.decl).variants;
-                if let Some(index) = variants.iter().position(|variant| *variant.name == *text) {
-                    let index = index as u32;
+                if let Some(index) = signature(db, instance.decl).position_of(&text) {
                     self.names.refer(name.range(), Target::Variant { owner: instance.decl, index });
                     return Some(index);
                 }
                 if self.is_broken_type(instance, name) {
                     return None;
                 }
-                let names: Vec<_> = variants.iter().map(|variant| variant.name.as_str()).collect();
+                let names: Vec<_> = variants
+                    .iter()
+                    .take(MAX_CANDIDATES)
+                    .map(|variant| variant.name.as_str())
+                    .collect();
                 let hint = match is_method() {
                     true => say::methods_need_a_value(&text),
                     false => say::the_variants_are(super::arguments::listed(names.iter().copied())),

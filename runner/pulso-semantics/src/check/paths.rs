@@ -82,9 +82,12 @@ impl<'db> Checker<'db> {
             if let Some(local) = local {
                 return Meaning::Value(self.use_local(local, range));
             }
-            let mut bindings =
-                self.names.group_bindings.iter().copied().filter(|it| **it.name(db) == *text);
-            if let Some(binding) = bindings.find(|&it| !skips || suits(global_type(db, it))) {
+            let binding = self
+                .names
+                .group_bindings
+                .named(&text)
+                .find(|&it| !skips || suits(global_type(db, it)));
+            if let Some(binding) = binding {
                 return Meaning::Value(self.use_global(binding, range));
             }
             if let Some(target) = self.names.resolve(name) {

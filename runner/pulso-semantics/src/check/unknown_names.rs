@@ -7,7 +7,8 @@ use text_size::TextRange;
 use super::Checker;
 use super::paths::Position;
 use crate::suggestions::{
-    METHOD_HABITS, VALUE_HABITS, did_you_mean, offer_import, translate, translate_or_suggest,
+    MAX_CANDIDATES, METHOD_HABITS, VALUE_HABITS, did_you_mean, offer_import, translate,
+    translate_or_suggest,
 };
 use crate::{
     BuiltinType, DeclKind, LIBRARY_MODULES, Target, is_public, methods, scope, setup, signature,
@@ -35,8 +36,14 @@ impl<'db> Checker<'db> {
         if LIBRARY_MODULES.contains(&&*text) {
             return offer_import(error, &text);
         }
-        let in_groups = self.names.group_bindings.iter().map(|it| it.name(self.db).as_str());
-        let mut candidates: Vec<&str> = self.locals.names().chain(in_groups).collect();
+        let in_groups = self
+            .names
+            .group_bindings
+            .all()
+            .take(MAX_CANDIDATES)
+            .map(|it| it.name(self.db).as_str());
+        let mut candidates: Vec<&str> =
+            self.locals.names().take(MAX_CANDIDATES).chain(in_groups).collect();
         candidates.extend(self.names.visible_names());
         candidates.extend(["verdadeiro", "falso", "nulo", "retorne", "pare", "continue"]);
         let hint = match position {
@@ -78,7 +85,7 @@ impl<'db> Checker<'db> {
         let (db, text) = (self.db, name.text());
         let has_it = |qualifier: &&str| match self.names.lookup(qualifier).map(|it| it.target) {
             Some(Target::Decl(decl)) if decl.kind(db) == DeclKind::Enum => {
-                signature(db, decl).variants.iter().any(|variant| *variant.name == *text)
+                signature(db, decl).position_of(&text).is_some()
             }
             Some(Target::Module(file)) => {
                 scope(db, file).get(&text).is_some_and(|it| is_public(db, it))
@@ -88,7 +95,7 @@ impl<'db> Checker<'db> {
         let could_qualify =
             |kind| matches!(kind, DeclKind::Enum | DeclKind::Import | DeclKind::ImportedName);
         let qualifiers =
-            self.names.file_scope.iter().filter(|(_, decl)| could_qualify(decl.kind(db)));
+            self.names.names_to_search().filter(|(_, decl)| could_qualify(decl.kind(db)));
         qualifiers.map(|(qualifier, _)| qualifier).filter(has_it).min()
     }
 
