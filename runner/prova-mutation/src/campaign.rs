@@ -1,6 +1,6 @@
 //! A whole mutation run: the suite as it is, and then each mutant.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use prova_exec::{Action, Cancel, Case, Event, Options, Outcome, Plan, Pool, Verdict};
@@ -131,11 +131,12 @@ impl Campaign {
     }
 
     fn laboratory(&self, suite: &Suite) -> Laboratory {
-        let witnesses = suite.passing.iter().map(|&index| Witness {
-            case: self.cases[index].clone(),
-            original: self.plan.only(index),
-            steps: suite.verdicts[index].steps,
-            heap: OnceLock::new(),
+        let witnesses = suite.passing.iter().map(|&index| {
+            Witness::new(
+                self.cases[index].clone(),
+                self.plan.only(index),
+                suite.verdicts[index].steps,
+            )
         });
         let verdicts = suite.passing.iter().map(|&index| &suite.verdicts[index]);
         Laboratory {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use prova_exec::{Action, Job, Outcome, Plan, SourceFile, Verdict, Worker};
+use prova_exec::{Action, Job, Outcome, Plan, SourceFile, Steps, Verdict, Worker};
 use prova_project::{Blocking, Mode, Project, Selected, Settings, Texts};
 use pulso_semantics::{Decl, DeclKind, all_declarations, has_errors, syntax_diagnostics};
 use pulso_syntax::STACK_SIZE;
@@ -32,10 +32,10 @@ pub(crate) struct Laboratory {
 
 /// A case that passes on the code as it is.
 pub(crate) struct Witness {
-    pub(crate) case: Selected,
-    pub(crate) original: Plan,
-    pub(crate) steps: u64,
-    pub(crate) heap: OnceLock<usize>,
+    case: Selected,
+    original: Plan,
+    steps: u64,
+    heap: OnceLock<usize>,
 }
 
 /// A project of its own, which keeps what it has compiled from one mutant to the next.
@@ -147,6 +147,14 @@ impl Workbench {
 }
 
 impl Witness {
+    /// `original` is the plan of `case` alone, which took that many steps.
+    pub(crate) fn new(case: Selected, mut original: Plan, steps: u64) -> Self {
+        if let Action::Run(Steps { property: Some(property), .. }) = &mut original.cases[0].action {
+            Arc::make_mut(property).shrinks = false;
+        }
+        Self { case, original, steps, heap: OnceLock::new() }
+    }
+
     /// No mutant adds or removes a test, so its place in the catalog is the same.
     fn case_in(&self, project: &Project) -> Selected {
         let catalog = project.catalog(project.file(self.case.catalog.source.path())).clone();
@@ -163,7 +171,6 @@ impl Witness {
         {
             // A property gets the inputs that it passed on, not ones drawn from the mutant's code.
             steps.property = original.property.clone();
-            steps.property.iter_mut().for_each(|property| Arc::make_mut(property).shrinks = false);
         }
         let verdict = worker.run(&Arc::new(plan), 0);
         let by = self.case.id.clone();
