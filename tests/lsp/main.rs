@@ -5,6 +5,7 @@ mod client;
 mod coverage;
 mod diagnostics;
 mod editing;
+mod finding;
 mod incremental;
 mod inline_values;
 mod lenses;

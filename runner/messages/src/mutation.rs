@@ -54,6 +54,8 @@ messages! {
 // In the editor.
 messages! {
     lens() { pt: "Mutar", en: "Mutate" }
+    mutate(function) { pt: "Mutar {function}", en: "Mutate {function}" }
+    does_not_compile(function) { pt: "`{function}` não compila", en: "`{function}` does not compile" }
     mutating(function) { pt: "Mutando {function}", en: "Mutating {function}" }
     survives_as(replacement) {
         pt: "os testes ainda passam com `{replacement}` no lugar disto",

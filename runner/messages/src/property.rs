@@ -30,6 +30,8 @@ messages! {
         pt: "a menor entrada desta propriedade teria mais de {limit} partes",
         en: "the smallest input of this property would have more than {limit} parts",
     }
+    keep_as_test() { pt: "Guardar o contraexemplo como um teste", en: "Keep the counterexample as a test" }
+    test_name(property, input) { pt: "{property}, com {input}", en: "{property}, with {input}" }
     no_finite_value(ty) {
         pt: "nenhum valor de `{ty}` é finito: o tipo precisa de um `?`, de uma lista ou de uma variante que encerre a recursão",
         en: "no value of `{ty}` is finite: the type needs a `?`, a list or a variant that ends the recursion",

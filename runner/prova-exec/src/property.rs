@@ -83,6 +83,11 @@ impl std::fmt::Display for Argument {
 }
 
 impl Counterexample {
+    /// `a = 1`, the separator, `b = 2`.
+    pub fn joined(&self, separator: &str) -> String {
+        Vec::from_iter(self.arguments.iter().map(Argument::to_string)).join(separator)
+    }
+
     fn details(&self, is_timeout: bool, is_cut_short: bool, lang: Lang) -> Vec<Line> {
         let mut origin = match self.attempt {
             Some(number) => text::found(number, self.seed),

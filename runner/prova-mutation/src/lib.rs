@@ -20,4 +20,4 @@ mod trial;
 pub use campaign::{Campaign, Suite};
 pub use mutant::{Kind, Mutant};
 pub use score::{Fate, Score};
-pub use targets::{is_mutable, is_named_as_test, mutants_in, mutants_of};
+pub use targets::{is_for_tests, is_named_as_test, mutants_in, mutants_of};

@@ -26,7 +26,7 @@ pub fn is_named_as_test(name: &str) -> bool {
 pub fn mutants_in(project: &Project, file: File) -> Vec<Mutant> {
     let db = project.db();
     let all = all_declarations(db, file);
-    let users = all.iter().filter(|&&decl| !is_test_code(db, decl) && !asserts(db, decl));
+    let users = all.iter().filter(|&&decl| !is_for_tests(db, decl));
     let used: FxHashSet<Decl> = users.flat_map(|&decl| dependencies(db, decl)).collect();
     // A global that only tests can reach is their data, such as a table's rows.
     let is_test_data = |decl: Decl| {
@@ -43,9 +43,9 @@ pub fn mutants_of<'db>(project: &'db Project, function: Decl<'db>) -> Vec<Mutant
     collect(project, function.file(db), |decl| decl.ancestors(db).any(|it| it == function))
 }
 
-/// Whether `decl` is code of the project's own that compiles.
-pub fn is_mutable<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
-    decl.has_body(db) && !is_test_code(db, decl) && !has_errors(db, decl) && !asserts(db, decl)
+/// Whether `decl` is a test, a part of one, or a helper of theirs.
+pub fn is_for_tests<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
+    is_test_code(db, decl) || asserts(db, decl)
 }
 
 /// A function that asserts or replaces another is a helper of the tests.
@@ -64,7 +64,7 @@ fn collect<'db>(
     let (db, source) = (project.db(), project.source(file));
     let mut mutants = Vec::new();
     for (index, decl) in all_declarations(db, file).into_iter().enumerate() {
-        if !wants(decl) || !is_mutable(db, decl) {
+        if !wants(decl) || !decl.has_body(db) || is_for_tests(db, decl) || has_errors(db, decl) {
             continue;
         }
         let named = decl.parent(db).filter(|_| decl.kind(db) == DeclKind::Default).unwrap_or(decl);

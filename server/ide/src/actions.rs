@@ -19,9 +19,11 @@ const SOURCES: &[fn(&Analysis, File, TextRange) -> Vec<Action>] = &[
     accept,
     editing::fixes::across_files,
     fixes,
+    crate::counterexample::action,
     editing::new_test::action,
     run,
     editing::reaching::action,
+    crate::mutation::action,
 ];
 
 pub struct Action {

@@ -39,6 +39,7 @@ pub struct Analysis {
 pub(crate) struct Memory {
     pub(crate) freshness: Freshness,
     pub(crate) results: Arc<Mutex<Results>>,
+    pub(crate) mutations: crate::mutation::Mutations,
     pub(crate) rows: RowCache,
     pub(crate) index: crate::editing::index::Index,
     pub(crate) importers: Importers,

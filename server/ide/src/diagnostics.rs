@@ -48,6 +48,7 @@ pub fn diagnostics(analysis: &Analysis, file: File) -> Vec<Finding> {
     let mut findings: Vec<_> =
         of_code.iter().map(|it| finding(source, it, analysis.lang())).collect();
     findings.extend(failures(analysis, file));
+    findings.extend(crate::mutation::findings(analysis, file));
     findings
 }
 
@@ -97,6 +98,16 @@ fn failures(analysis: &Analysis, file: File) -> Vec<Finding> {
 fn failure(analysis: &Analysis, mover: &Mover, failed: &Failed) -> Finding {
     let Failed { title, standing, failure, span } = failed;
     let message = format!("{title}: {}", gist(analysis, failure));
+    let message = match failure.counterexample.iter().find(|it| !it.arguments.is_empty()) {
+        Some(found) => {
+            let input = clipped(&found.joined(", "), LONGEST_MESSAGE);
+            format!(
+                "{message} · {} {input}",
+                analysis.say(prova_messages::property::counterexample())
+            )
+        }
+        None => message,
+    };
     let frames = failure.stack.iter().filter_map(|frame| {
         Some((mover.span(frame.location.span.as_ref()?)?, one_line(&frame.function).into_owned()))
     });

@@ -26,7 +26,7 @@ pub(crate) mod new_test;
 
 mod attributes;
 mod description;
-mod imports;
+pub(crate) mod imports;
 mod matching;
 mod occurrences;
 mod symbol;

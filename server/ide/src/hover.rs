@@ -123,6 +123,11 @@ fn describe(analysis: &Analysis, failure: &Failure, blocks: &mut Vec<Block>) {
     let omitted = diff.lines().skip(MOST_LINES).count();
     let note = (omitted > 0).then(|| analysis.say(execution::lines_omitted(omitted)));
     blocks.extend(diff_block(diff.lines().take(MOST_LINES).map(str::to_owned).chain(note)));
+    for found in failure.counterexample.iter().filter(|it| !it.arguments.is_empty()) {
+        let lines = found.arguments.iter().map(|it| clipped(&it.to_string(), LONGEST_LINE));
+        blocks.push(Block::Text(analysis.say(prova_messages::property::counterexample())));
+        blocks.push(Block::Code { language: "pulso", text: Vec::from_iter(lines).join("\n") });
+    }
 }
 
 fn diff_block(lines: impl Iterator<Item = String>) -> Option<Block> {

@@ -31,6 +31,8 @@ pub enum Command {
     DebugProgram,
     /// The tests that reach the function of the file that has this name.
     RunReaching(String),
+    /// The function with that name.
+    Mutate(String),
     CancelRuns,
     ToggleLive,
 }
@@ -75,6 +77,7 @@ pub fn lenses(analysis: &Analysis, file: File) -> Vec<Lens> {
         ]);
     }
     lenses.extend(crate::editing::reaching::lenses(analysis, file));
+    lenses.extend(crate::mutation::lenses(analysis, file));
     lenses
 }
 

@@ -14,10 +14,12 @@ pub mod hover;
 pub mod inline_values;
 pub mod lenses;
 pub mod live;
+pub mod mutation;
 pub mod runs;
 pub mod values;
 
 mod analysis;
+mod counterexample;
 mod failures;
 mod freshness;
 mod moving;

@@ -8,6 +8,7 @@ pub mod diagnostic;
 pub mod hover;
 pub mod inline_value;
 pub mod list_tests;
+pub mod mutate;
 pub mod report_events;
 pub mod run_program;
 pub mod run_test;

@@ -53,6 +53,17 @@ impl Progress {
         progress
     }
 
+    pub fn report(&mut self, done: usize, total: usize) {
+        if self.reported_at.elapsed() >= REPORT_INTERVAL && done < total {
+            self.reported_at = Instant::now();
+            self.send(WorkDoneProgress::Report(WorkDoneProgressReport {
+                cancellable: Some(true),
+                message: Some(format!("{done}/{total}")),
+                percentage: Some((done * 100 / total) as u32),
+            }));
+        }
+    }
+
     fn send(&self, progress: WorkDoneProgress) {
         if let Some(token) = self.token.clone() {
             let value = ProgressParamsValue::WorkDone(progress);
@@ -70,14 +81,7 @@ impl Observer for Progress {
                 _ => {}
             }
         }
-        if self.reported_at.elapsed() >= REPORT_INTERVAL && self.done < self.total {
-            self.reported_at = Instant::now();
-            self.send(WorkDoneProgress::Report(WorkDoneProgressReport {
-                cancellable: Some(true),
-                message: Some(format!("{}/{}", self.done, self.total)),
-                percentage: Some((self.done * 100 / self.total) as u32),
-            }));
-        }
+        self.report(self.done, self.total);
     }
 
     fn ended(self, counts: Counts) {

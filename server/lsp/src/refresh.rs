@@ -248,6 +248,7 @@ impl Server {
     fn settle(self: &Arc<Self>, snapshot: &Snapshot, view: &Arc<View>, touched: &Touched) {
         let analysis = &snapshot.analysis;
         self.rerun_live(snapshot, view, touched);
+        self.lanes.recheck(view, analysis.mutated_files());
         for &file in &touched.files {
             self.lanes.recheck(view, analysis.files_sharing_failures(file));
             if Tests::known(analysis, file).has_tables() {

@@ -23,7 +23,7 @@ use crate::view::View;
 const LENS_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Runs {
-    pool: Pool,
+    pub pool: Pool,
     active: Arc<Active>,
     next_id: AtomicU64,
     is_closed: AtomicBool,

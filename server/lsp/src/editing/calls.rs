@@ -19,8 +19,8 @@ pub const RUN_REACHING: &str = "prova.runReachingTests";
 /// The argument of [`RUN_REACHING`]. It holds no position, which an edit would spoil.
 #[derive(Deserialize)]
 pub struct Function {
-    uri: Url,
-    name: String,
+    pub uri: Url,
+    pub name: String,
 }
 
 pub async fn prepare(

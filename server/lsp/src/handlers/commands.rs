@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 
+use super::mutate::{self, MUTATE};
 use super::{run_program, run_test};
 use crate::editing::calls::{RUN_REACHING, run_reaching};
 use crate::protocol::Selection;
@@ -26,8 +27,16 @@ const DEBUG_PROGRAM: &str = "prova.debugProgram";
 const CANCEL_RUNS: &str = "prova.cancelRuns";
 const TOGGLE_LIVE: &str = "prova.toggleLive";
 
-pub const ALL: [&str; 7] =
-    [RUN_REACHING, RUN_TEST, DEBUG_TEST, RUN_PROGRAM, DEBUG_PROGRAM, CANCEL_RUNS, TOGGLE_LIVE];
+pub const ALL: [&str; 8] = [
+    MUTATE,
+    RUN_REACHING,
+    RUN_TEST,
+    DEBUG_TEST,
+    RUN_PROGRAM,
+    DEBUG_PROGRAM,
+    CANCEL_RUNS,
+    TOGGLE_LIVE,
+];
 
 /// Writes the commands of one file.
 pub struct Commands {
@@ -50,6 +59,7 @@ impl Commands {
             Command::RunProgram => (RUN_PROGRAM, json!({ "uri": uri })),
             Command::DebugProgram => (DEBUG_PROGRAM, json!({ "uri": uri })),
             Command::RunReaching(name) => (RUN_REACHING, json!({ "uri": uri, "name": name })),
+            Command::Mutate(name) => (MUTATE, json!({ "uri": uri, "name": name })),
             Command::CancelRuns => (CANCEL_RUNS, json!({})),
             Command::ToggleLive => (TOGGLE_LIVE, json!({ "root": root })),
         };
@@ -91,6 +101,7 @@ pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> Resu
             run_program::start(server, project, path).await?;
         }
         RUN_REACHING => return Ok(Some(json!(run_reaching(server, argument(&params)?).await?))),
+        MUTATE => mutate::start(server, argument(&params)?).await?,
         CANCEL_RUNS => server.runs.cancel_all(),
         TOGGLE_LIVE => toggle_live(server, &view, argument(&params)?)?,
         unknown => return Err(view.refusal(text::unknown_command(unknown))),
