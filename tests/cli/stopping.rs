@@ -88,3 +88,20 @@ fn a_closed_output_ends_a_run_or_a_program_quietly() {
         assert_eq!((output.status.code(), &*output.stderr), (Some(141), &b""[..]));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_that_the_system_refuses_for_a_childs_output_fails_only_that_case() {
+    let project = Sandbox::suite(
+        r#"importe "processo"
+        teste "inunda" { assert_eq(processo.executar(["yes"]).codigo, 0) }
+        teste "segue" { assert_eq(processo.executar(["true"]).codigo, 0) }"#,
+    );
+    let script = r#"ulimit -v 900000 && exec "$0" test -j 1 --timeout 60000 --format json"#;
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", script, env!("CARGO_BIN_EXE_prova")]).current_dir(&project.root);
+    let events = crate::Run::of(&mut command, b"").exits(1).json();
+    let finished: Vec<_> = events.iter().filter(|it| it["type"] == "CaseFinished").collect();
+    assert_eq!(finished[0]["failure"]["code"], "memoria");
+    assert_eq!(finished[1]["outcome"], "passed");
+}

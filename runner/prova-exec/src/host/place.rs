@@ -212,11 +212,20 @@ impl<'a> Budget<'a> {
     pub(crate) fn read(&mut self, mut reader: impl Read) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         loop {
-            let count = reader.by_ref().take(Self::CHUNK).read_to_end(&mut bytes)?;
+            let count = read_up_to(Self::CHUNK, &mut reader, &mut bytes)?;
             self.spend(count)?;
             if count < Self::CHUNK as usize {
                 return Ok(bytes);
             }
         }
     }
+}
+
+/// Appends at most `limit` bytes. Memory that the system refuses is the error `OutOfMemory`.
+pub(super) fn read_up_to(limit: u64, reader: impl Read, bytes: &mut Vec<u8>) -> io::Result<usize> {
+    // On a buffer that starts full or just fills, `read_to_end` aborts if it cannot double it.
+    if !bytes.is_empty() {
+        bytes.try_reserve(limit as usize + 1)?;
+    }
+    reader.take(limit).read_to_end(bytes)
 }

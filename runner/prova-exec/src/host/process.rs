@@ -86,11 +86,7 @@ impl Processes {
             self.leftovers.push(child);
         }
         let (code, Outputs { stdout, stderr }) = result?;
-        let [stdout, stderr] = [stdout, stderr].map(|bytes| {
-            String::from_utf8(bytes)
-                .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into())
-        });
-        Ok(Reply::Execution(Execution { code, stdout, stderr }))
+        Ok(Reply::Execution(Execution { code, stdout: lossy(stdout)?, stderr: lossy(stderr)? }))
     }
 
     fn start(&self, it: &Invocation, folder: &Path, variables: &Variables) -> io::Result<Child> {
@@ -115,4 +111,17 @@ impl Processes {
         }
         Err(io::ErrorKind::ExecutableFileBusy.into())
     }
+}
+
+/// Like `String::from_utf8_lossy`, which would abort where the system has no memory for the copy.
+fn lossy(bytes: Vec<u8>) -> Answer<String> {
+    String::from_utf8(bytes).or_else(|error| {
+        let mut text = String::new();
+        for chunk in error.as_bytes().utf8_chunks() {
+            let mark = if chunk.invalid().is_empty() { "" } else { "\u{FFFD}" };
+            text.try_reserve(chunk.valid().len() + mark.len()).map_err(|_| HostError::Memory)?;
+            text.extend([chunk.valid(), mark]);
+        }
+        Ok(text)
+    })
 }

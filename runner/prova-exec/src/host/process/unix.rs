@@ -2,7 +2,7 @@
 //! when they close, since a grandchild may hold them for ever.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, Stdio};
@@ -12,6 +12,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
 
 use super::{Budget, Outputs, PATIENCE};
+use crate::host::place::read_up_to;
 
 /// More than any pipe holds by default, so one read takes all that an exited child left.
 const PIPE_BYTES: u64 = 1 << 20;
@@ -113,7 +114,7 @@ impl Child {
 fn drain(pipe: &mut Option<File>, bytes: &mut Vec<u8>) -> io::Result<usize> {
     let Some(file) = pipe else { return Ok(0) };
     let before = bytes.len();
-    match file.take(PIPE_BYTES).read_to_end(bytes) {
+    match read_up_to(PIPE_BYTES, file, bytes) {
         Ok(count) if count < PIPE_BYTES as usize => *pipe = None,
         Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
         _ => {}
