@@ -18,8 +18,8 @@ const MANIFEST: &str = "[package]\nname = \"dinheiro\"\nedition = \"2021\"\n\n[w
 const RUST: &str = r#"
 pub fn formatar(valor: i64) -> String {
     let sinal = if valor < 0 { "-" } else { "" };
-    let reais = valor.abs() / 100;
-    let centavos = valor.abs() % 100;
+    let reais = (valor / 100).abs();
+    let centavos = (valor % 100).abs();
     format!("{sinal}R$ {},{}", com_pontos(reais), com_zeros(centavos, 2))
 }
 
