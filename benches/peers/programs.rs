@@ -1,9 +1,11 @@
-//! Whole programs on the VM, each beside the same algorithm in Lua.
+//! Whole programs on the VM, each beside the same algorithm in Lua and JavaScript.
 //!
-//! Each `NAME.pulso` in `benches/programs/` has a `NAME.lua` that prints the same. The times are of
-//! the whole process, so Prova's include checking and compiling.
+//! Each `NAME.pulso` in `benches/programs/` has a `NAME.lua` and a `NAME.mjs` that print the same.
+//! The times are of the whole process, so Prova's include checking and compiling.
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::process::Command;
 
 use crate::measure::{Contender, compare};
 use crate::{Bench, Result, tools};
@@ -15,22 +17,42 @@ pub fn run(bench: &Bench) -> Result {
     programs.retain(|path| path.extension().is_some_and(|extension| extension == "pulso"));
     programs.sort();
 
-    let mut speed_ups = Vec::new();
+    let mut speed_ups = BTreeMap::<&str, Vec<f64>>::new();
     for program in programs {
         let name = format!("vm/{}", program.file_stem().unwrap_or_default().display());
         if bench.wants(&name) {
-            let (mut prova, mut lua) = (tools::prova(), tools::lua()?);
-            prova.arg("run").arg(&program);
-            lua.arg(program.with_extension("lua"));
-            let contenders = [("prova", prova), ("lua 5.4", lua)];
+            let commands = commands(&program)?;
+            let peers: Vec<_> = commands.iter().skip(1).map(|(peer, _)| *peer).collect();
             let contenders =
-                contenders.map(|(name, it)| Contender::process(name, it, str::to_owned));
-            speed_ups.extend(compare(&name, contenders.into())?);
+                commands.into_iter().map(|(name, it)| Contender::process(name, it, str::to_owned));
+            for (peer, speed_up) in peers.into_iter().zip(compare(&name, contenders.collect())?) {
+                speed_ups.entry(peer).or_default().push(speed_up);
+            }
         }
     }
-    if speed_ups.len() > 1 {
-        let mean = speed_ups.iter().map(|it| it.ln()).sum::<f64>() / speed_ups.len() as f64;
-        println!("vm: prova is {:.2}x as fast as lua 5.4, as a geometric mean", mean.exp());
+    for (peer, all) in speed_ups {
+        let mean = (all.iter().map(|it| it.ln()).sum::<f64>() / all.len() as f64).exp();
+        println!("vm: prova is {mean:.2}x as fast as {peer} (geometric mean of {})", all.len());
     }
     Ok(())
+}
+
+/// Prova's comes first.
+fn commands(program: &Path) -> Result<Vec<(&'static str, Command)>> {
+    let mut prova = tools::prova();
+    prova.arg("run");
+    let mut commands = vec![
+        ("prova", prova, "pulso"),
+        ("lua 5.4", tools::lua()?, "lua"),
+        ("node", tools::node()?, "mjs"),
+    ];
+    // LuaJIT speaks Lua 5.1, which has neither integer division nor this library.
+    let lua = std::fs::read_to_string(program.with_extension("lua"))?;
+    if !lua.contains(" // ") && !lua.contains("utf8.") {
+        commands.push(("luajit", tools::luajit()?, "lua"));
+    }
+    for (_, command, extension) in &mut commands {
+        command.arg(program.with_extension(extension));
+    }
+    Ok(commands.into_iter().map(|(name, command, _)| (name, command)).collect())
 }

@@ -18,9 +18,21 @@ pub fn bun() -> Result<Command> {
 }
 
 pub fn lua() -> Result<Command> {
-    find_or_install("lua5.4", "bin/lua", |folder| {
+    from_conda_forge("lua5.4", "bin/lua", "lua=5.4")
+}
+
+pub fn luajit() -> Result<Command> {
+    from_conda_forge("luajit", "bin/luajit", "luajit-openresty")
+}
+
+pub fn node() -> Result<Command> {
+    from_conda_forge("node", "bin/node", "nodejs")
+}
+
+fn from_conda_forge(name: &str, program: &str, package: &str) -> Result<Command> {
+    find_or_install(name, program, |folder| {
         let mut micromamba = Command::new("micromamba");
-        micromamba.args(["create", "-qy", "-c", "conda-forge", "lua=5.4", "-p"]).arg(folder);
+        micromamba.args(["create", "-qy", "-c", "conda-forge", package, "-p"]).arg(folder);
         micromamba
     })
 }

@@ -1,5 +1,7 @@
 local sqrt = math.sqrt
 
+---@param bodies table[]
+---@param dt number
 local function advance(bodies, dt)
   for i = 1, #bodies do
     local a = bodies[i]

@@ -1,7 +1,15 @@
+---@param ax number
+---@param ay number
+---@param bx number
+---@param by number
 local function add(ax, ay, bx, by) return ax + bx, ay + by end
 
+---@param x number
+---@param y number
 local function square(x, y) return x * x - y * y, 2 * x * y end
 
+---@param cx number
+---@param cy number
 local function turns(cx, cy)
   local x, y = 0.0, 0.0
   for n = 0, 99 do

@@ -1,3 +1,5 @@
+---@param node table
+---@param names table<string, integer>
 local function evaluate(node, names)
   local kind = node.kind
   if kind == "number" then
@@ -23,11 +25,28 @@ local function evaluate(node, names)
   return 0
 end
 
+---@param value integer
 local function number(value) return { kind = "number", value = value } end
+
+---@param text string
 local function name(text) return { kind = "name", name = text } end
+
+---@param operator string
+---@param a table
+---@param b table
 local function operation(operator, a, b) return { kind = "operation", operator = operator, a = a, b = b } end
+
+---@param text string
+---@param value table
 local function assign(text, value) return { kind = "assign", name = text, value = value } end
+
+---@param condition table
+---@param body table
 local function loop(condition, body) return { kind = "while", condition = condition, body = body } end
+
+---@param text string
+---@param operator string
+---@param n integer
 local function with(text, operator, n) return operation(operator, name(text), number(n)) end
 
 local triple = operation("+", with("n", "*", 3), number(1))

@@ -1,8 +1,11 @@
 -- Lua has no tuple keys, so a cell is packed into one integer, which is less work.
 local WIDTH, MIDDLE = 10007, 5000
 
+---@param x integer
+---@param y integer
 local function key(x, y) return (x + MIDDLE) * WIDTH + y + MIDDLE end
 
+---@param alive table<integer, boolean>
 local function generation(alive)
   local neighbours = {}
   for cell in pairs(alive) do

@@ -1,4 +1,5 @@
 -- Lua compares tables by identity, so a square's key is an integer, which is less work.
+---@param side integer
 local function maze(side)
   local rows = {}
   for i = 0, side - 1 do
@@ -9,6 +10,7 @@ local function maze(side)
   return rows
 end
 
+---@param rows string[]
 local function distances(rows)
   local seen, queue, head = { [0] = 0 }, { { row = 0, column = 0 } }, 1
   while queue[head] do

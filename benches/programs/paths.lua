@@ -1,6 +1,7 @@
 local Queue = {}
 Queue.__index = Queue
 
+---@param item any
 function Queue:put(item)
   local items = self.items
   local i = #items + 1

@@ -1,3 +1,5 @@
+---@param list any[]
+---@param f function
 local function filter(list, f)
   local new, n = {}, 0
   for i = 1, #list do
@@ -10,12 +12,17 @@ local function filter(list, f)
   return new
 end
 
+---@param list any[]
+---@param f function
 local function map(list, f)
   local new = {}
   for i = 1, #list do new[i] = f(list[i]) end
   return new
 end
 
+---@param list any[]
+---@param total any
+---@param f function
 local function reduce(list, total, f)
   for i = 1, #list do total = f(total, list[i]) end
   return total

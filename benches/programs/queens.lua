@@ -2,6 +2,7 @@ local abs = math.abs
 local Board = {}
 Board.__index = Board
 
+---@param column integer
 function Board:safe(column)
   local columns = self.columns
   local row = #columns + 1

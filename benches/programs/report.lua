@@ -1,3 +1,4 @@
+---@param count integer
 local function csv(count)
   local lines = {}
   for i = 0, count - 1 do

@@ -1,3 +1,4 @@
+---@param limit integer
 local function primes(limit)
   local composite = {}
   for n = 1, limit do composite[n] = false end

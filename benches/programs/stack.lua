@@ -1,3 +1,4 @@
+---@param code table[]
 local function execute(code)
   local stack, memory, pc = { 0 }, { [0] = 0, 0 }, 1
   while code[pc] do

@@ -1,11 +1,15 @@
 local min = math.min
 
+---@param n integer
+---@param f function
 local function fill(n, f)
   local list = {}
   for i = 1, n do list[i] = f(i - 1) end
   return list
 end
 
+---@param a integer[]
+---@param b integer[]
 local function distance(a, b)
   local d = fill(#a + 1, function(i) return fill(#b + 1, function(j) return i + j end) end)
   for i = 1, #a do
@@ -17,6 +21,8 @@ local function distance(a, b)
   return d[#a + 1][#b + 1]
 end
 
+---@param a integer[][]
+---@param b integer[][]
 local function product(a, b)
   local n = #a
   local c = fill(n, function() return fill(n, function() return 0 end) end)

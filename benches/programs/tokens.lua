@@ -1,14 +1,22 @@
 -- Lua cannot index by character, so the reader keeps a byte position, which is less work.
 local byte, codepoint = string.byte, utf8.codepoint
 
+---@param c integer
 local function is_letter(c) return c >= 97 and c <= 122 or c >= 65 and c <= 90 or c >= 192 end
+
+---@param c integer
 local function is_digit(c) return c >= 48 and c <= 57 end
+
+---@param c integer
 local function is_blank(c) return c == 32 or c == 10 end
+
+---@param c integer
 local function is_in_name(c) return is_letter(c) or c == 95 end
 
 local Reader = {}
 Reader.__index = Reader
 
+---@param accepts fun(c: integer): boolean
 function Reader:span(accepts)
   local source, start = self.source, self.position
   while self.position <= #source do

@@ -1,5 +1,7 @@
 local max = math.max
 
+---@param tree table|false
+---@param new integer
 local function with(tree, new)
   if not tree then return { false, new, false } end
   local value = tree[2]
@@ -8,6 +10,7 @@ local function with(tree, new)
   return tree
 end
 
+---@param tree table|false
 local function height(tree)
   if not tree then return 0 end
   return 1 + max(height(tree[1]), height(tree[3]))

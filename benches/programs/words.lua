@@ -1,5 +1,6 @@
 local SYLLABLES = { "ca", "de", "pro", "va", "ção", "tes", "te", "pul", "so", "ré", "li", "mã" }
 
+---@param count integer
 local function lines(count)
   local seed, all = 7, {}
   for i = 1, count do

@@ -80,6 +80,7 @@ impl Fault {
         match operator {
             "/" | "%" if b == 0 => Self::error("divisao_por_zero", runtime::division_by_zero()),
             "<<" | ">>" => Self::argument(runtime::bad_shift(b)),
+            "-" if a == 0 => Self::overflow(format_args!("-({b})")),
             "-" if b != i64::MIN => Self::arithmetic(a, "+", -b),
             // Operands may have been swapped or negated for speed, which the message must not show.
             "+" | "*" if (a.unsigned_abs(), a) < (b.unsigned_abs(), b) => {

@@ -53,6 +53,7 @@ pub fn optimise(image: &mut Image, replaceable: &[FunctionId]) {
                 break;
             }
             simplify(&program, &mut draft);
+            // A jump that was threaded can leave more to do.
             if has_inlined {
                 simplify(&program, &mut draft);
             }

@@ -165,3 +165,12 @@ fn the_budget_of_steps_is_exact() {
     assert!(with_budget(free.vm.steps() + 1).start().is_ok());
     assert!(matches!(with_budget(free.vm.steps() - 1).start(), Err(Stop::OutOfSteps)));
 }
+
+#[test]
+fn a_search_on_its_own_thread_gives_its_result() {
+    let text = "importe \"regex\"
+        funcao principal() { imprimir(regex.todos(r\"b{900}|c\", \"a\".repetir(90_000) + \"c\")) }";
+    let mut run = Run::new(text, Mode::Normal, Limits::default());
+    run.start().unwrap();
+    assert_eq!(run.output.0, "[\"c\"]\n");
+}

@@ -36,6 +36,10 @@ impl Bits {
         self.combine(other, |a, b| a | b)
     }
 
+    pub fn subtract(&mut self, other: &Self) {
+        self.combine(other, |a, b| a & !b);
+    }
+
     fn combine(&mut self, other: &Self, operator: impl Fn(u64, u64) -> u64) -> bool {
         let mut changed = false;
         for (word, other) in self.0.iter_mut().zip(&other.0) {

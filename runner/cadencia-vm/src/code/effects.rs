@@ -98,10 +98,13 @@ impl<'a> Body<'a> {
     }
 
     /// Visits each operand that is a slot, which the visitor may change.
+    #[inline]
     pub fn slots(&self, op: &mut Op, mut visit: impl FnMut(&mut Slot, Access, Run<'a>)) {
         let is_walk = is_walk(*op);
-        let mut runs = self.runs(*op).into_iter();
-        let mut run = || runs.next().unwrap_or(Run::EMPTY);
+        let (original, mut runs) = (*op, None);
+        let mut run = || {
+            runs.get_or_insert_with(|| self.runs(original).into_iter()).next().unwrap_or(Run::EMPTY)
+        };
         op.operands(|operand| match operand {
             Operand::Int(slot) => visit(slot, Access::Read, single(Kind::Int)),
             Operand::Real(slot) => visit(slot, Access::Read, single(Kind::Real)),

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::bits::Bits;
-use super::effects::{Body, is_walk};
+use super::effects::{Access, Body, is_walk};
 use super::instruction::{Op, Slot};
 use super::types::Kind;
 
@@ -187,11 +187,23 @@ pub struct Liveness {
 
 impl Liveness {
     pub fn new(body: &Body<'_>, graph: &Graph) -> Self {
-        let mut liveness = Self { at_start: vec![Bits::new(body.frame_size); graph.blocks.len()] };
+        let nothing = Bits::new(body.frame_size);
+        let mut liveness = Self { at_start: vec![nothing.clone(); graph.blocks.len()] };
+        // What is live at a block's start depends on the rest only through the slots that it leaves alone.
+        let mut written = vec![nothing; graph.blocks.len()];
+        for ((block, read), written) in
+            graph.blocks.iter().zip(&mut liveness.at_start).zip(&mut written)
+        {
+            for op in body.code[block.labels.clone()].iter().rev() {
+                pass_back(body, *op, read, |slot| written.set(slot, true));
+            }
+        }
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for (index, block) in graph.blocks.iter().enumerate().rev() {
-                let live = liveness.before(body, block, block.labels.start);
+                let mut live = liveness.at_end(body, block);
+                live.subtract(&written[index]);
+                liveness.add_handlers(block, &mut live);
                 changed |= liveness.at_start[index].unite(&live);
             }
         }
@@ -224,10 +236,12 @@ impl Liveness {
     }
 
     pub fn step_back(&self, body: &Body<'_>, block: &Block, op: Op, live: &mut Bits) {
-        if !is_walk(op) {
-            body.writes(op, |slot, _| live.set(slot, false));
-        }
-        body.reads(op, |slot, _| live.set(slot, true));
+        pass_back(body, op, live, |_| {});
+        self.add_handlers(block, live);
+    }
+
+    /// Adds what the block's handler needs, apart from the error that it is given.
+    fn add_handlers(&self, block: &Block, live: &mut Bits) {
         if let Some((handler, dst)) = block.handler {
             let error = [usize::from(dst), usize::from(dst) + 1];
             let before = error.map(|slot| live.contains(slot));
@@ -235,4 +249,20 @@ impl Liveness {
             error.into_iter().zip(before).for_each(|(slot, was)| live.set(slot, was));
         }
     }
+}
+
+/// Takes the live slots from after an instruction to before it, and reports those that it writes.
+fn pass_back(body: &Body<'_>, mut op: Op, live: &mut Bits, mut written: impl FnMut(usize)) {
+    let always_writes = !is_walk(op);
+    // An instruction's results come before its other operands.
+    body.slots(&mut op, |first, access, run| {
+        for slot in usize::from(*first)..usize::from(*first) + run.width() {
+            if access != Access::Write {
+                live.set(slot, true);
+            } else if always_writes {
+                live.set(slot, false);
+                written(slot);
+            }
+        }
+    });
 }

@@ -105,6 +105,7 @@ macro_rules! instructions {
     };
 }
 
+// In each instruction, the operands that are written come first.
 instructions! {
     // Constants and moves.
 
@@ -307,7 +308,7 @@ instructions! {
 
     // Then those that the optimiser makes, each of which does what two or three others would.
 
-    MoveTwo { dst: To, src: Any, dst2: To, src2: Any }
+    MoveTwo { dst: To, dst2: To, src: Any, src2: Any }
     Min { dst: ToInt, a: Int, b: Int }
     Max { dst: ToInt, a: Int, b: Int }
     Abs { dst: ToInt, a: Int }

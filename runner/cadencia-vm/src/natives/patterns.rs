@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 use std::fmt::Write;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use prova_messages::{Message, runtime};
 use regex::Regex;
@@ -10,27 +12,32 @@ use regex_syntax::Error;
 use regex_syntax::ast::ErrorKind as Kind;
 use rustc_hash::FxHashMap;
 
+use super::text::{Pieces, give_pieces};
 use super::{Call, Outcome, quoted};
 use crate::fault::Fault;
+use crate::value::repr::Bounded;
+use crate::{Interrupt, Stop};
 
 const CACHED: usize = 128;
+/// The steps, of a few nanoseconds each, that a search may take without a way to interrupt it.
+const QUICK: usize = 1 << 26;
 
 /// The pattern in the first argument. Compiling is slow and has no effect that a program can see,
 /// so a thread's VMs share the results.
-fn compiled(call: &Call<'_>) -> Result<Rc<Regex>, Fault> {
-    thread_local!(static CACHE: RefCell<FxHashMap<String, Rc<Regex>>> = RefCell::default());
+fn compiled(call: &Call<'_>) -> Result<Arc<Regex>, Fault> {
+    thread_local!(static CACHE: RefCell<FxHashMap<String, Arc<Regex>>> = RefCell::default());
     let pattern = call.text(0);
     let pattern = pattern.as_str();
     CACHE.with_borrow_mut(|cache| {
         if let Some(regex) = cache.get(pattern) {
-            return Ok(Rc::clone(regex));
+            return Ok(Arc::clone(regex));
         }
         let invalid = |_| Fault::argument(runtime::bad_regex(quoted(pattern), cause(pattern)));
-        let regex = Rc::new(Regex::new(pattern).map_err(invalid)?);
+        let regex = Arc::new(Regex::new(pattern).map_err(invalid)?);
         if cache.len() == CACHED {
             cache.clear();
         }
-        cache.insert(pattern.to_owned(), Rc::clone(&regex));
+        cache.insert(pattern.to_owned(), Arc::clone(&regex));
         Ok(regex)
     })
 }
@@ -56,50 +63,102 @@ fn cause(pattern: &str) -> Message {
     runtime::regex_unexpected(quoted(&rest[..length]), span.start.column)
 }
 
+/// Runs `work` on the pattern and the text, which are the first two arguments.
+///
+/// One match cannot be interrupted, and can take the text's size times the pattern's. Where that is
+/// long, it runs on a thread of its own, which an interrupt leaves to finish that match alone.
+fn search<T: Send + 'static>(
+    call: &Call<'_>,
+    work: impl FnOnce(&Regex, &str, &Interrupt) -> Result<T, Fault> + Send + 'static,
+) -> Result<T, Fault> {
+    let (regex, text) = (compiled(call)?, call.text(1));
+    if states(regex.as_str()).saturating_mul(text.len()) < QUICK {
+        return work(&regex, text.as_str(), call.interrupt);
+    }
+    let (text, abandoned, (sender, receiver)) =
+        (call.string(1), Interrupt::default(), mpsc::channel());
+    let seen = abandoned.clone();
+    let thread =
+        std::thread::Builder::new().spawn(move || _ = sender.send(work(&regex, &text, &seen)));
+    thread.map_err(|_| Fault::memory())?;
+    loop {
+        match receiver.recv_timeout(Duration::from_millis(5)) {
+            Ok(result) => return result,
+            Err(RecvTimeoutError::Timeout) => {
+                call.check_interrupt().inspect_err(|_| abandoned.raise())?
+            }
+            Err(RecvTimeoutError::Disconnected) => panic!("a search for a pattern panicked"),
+        }
+    }
+}
+
+/// A generous guess at how many states a pattern has. Only a counted repetition multiplies them.
+fn states(pattern: &str) -> usize {
+    let counts = pattern.split('{').skip(1).filter_map(|rest| {
+        rest.split('}')
+            .next()?
+            .split(',')
+            .filter_map(|count| count.trim().parse::<usize>().ok())
+            .max()
+    });
+    counts.fold(pattern.len(), |states, count| states.saturating_mul(count.max(1))).min(1 << 16)
+}
+
 pub fn matches(call: &mut Call<'_>) -> Outcome {
-    call.give(compiled(call)?.is_match(call.text(1).as_str()))
+    call.give(search(call, |regex, text, _| Ok(regex.is_match(text)))?)
 }
 
 /// A group that took no part in the match is empty.
 pub fn capture(call: &mut Call<'_>) -> Outcome {
-    let Some(groups) = compiled(call)?.captures(call.text(1).as_str()).map(|groups| {
+    let mut pieces = Pieces::new(call);
+    let found = search(call, |regex, text, _| {
+        let Some(groups) = regex.captures(text) else { return Ok(None) };
         groups
             .iter()
-            .map(|group| group.map_or("", |group| group.as_str()).to_owned())
-            .collect::<Vec<_>>()
-    }) else {
-        return call.give_null();
-    };
-    call.give_texts(&groups)
+            .try_for_each(|group| pieces.add(group.map_or(0..0, |group| group.range())))?;
+        Ok(Some(pieces))
+    })?;
+    match found {
+        Some(pieces) => give_pieces(call, call.args[1], pieces),
+        None => call.give_null(),
+    }
 }
 
 pub fn all(call: &mut Call<'_>) -> Outcome {
-    let (regex, interrupt) = (compiled(call)?, call.interrupt);
-    call.args = &call.args[1..];
-    super::text::pieces(call, |text, give| {
-        regex.find_iter(text).try_for_each(|found| match interrupt.is_raised() {
-            true => Err(crate::Stop::Interrupted.into()),
-            false => give(found.as_str()),
-        })
-    })
+    let mut pieces = Pieces::new(call);
+    let pieces = search(call, |regex, text, interrupt| {
+        for found in regex.find_iter(text) {
+            if interrupt.is_raised() {
+                return Err(Stop::Interrupted.into());
+            }
+            pieces.add(found.range())?;
+        }
+        Ok(pieces)
+    })?;
+    give_pieces(call, call.args[1], pieces)
 }
 
 pub fn replace(call: &mut Call<'_>) -> Outcome {
-    let regex = compiled(call)?;
-    call.give_written(|call, out| {
-        let [text, template] = [1, 2].map(|slot| call.text(slot));
-        let (text, template) = (text.as_str(), brace_numbers(template.as_str()));
-        let (mut written, mut replacement) = (0, String::new());
+    let (template, max_bytes) = (brace_numbers(call.text(2).as_str()), call.heap.room());
+    let references = template.matches('$').count();
+    let replaced = search(call, move |regex, text, interrupt| {
+        let (mut replaced, mut replacement, mut written) = (String::new(), String::new(), 0);
+        let mut out = Bounded { text: &mut replaced, max_bytes, interrupt: Some(interrupt) };
         for groups in regex.captures_iter(text) {
-            call.check_interrupt().map_err(|_| std::fmt::Error)?;
+            let found = groups.get_match();
+            if interrupt.is_raised() || found.len().saturating_mul(references) / 4 > max_bytes {
+                return Err(out.fault());
+            }
             replacement.clear();
             groups.expand(&template, &mut replacement);
-            out.write_str(&text[written..groups.get_match().start()])?;
-            out.write_str(&replacement)?;
-            written = groups.get_match().end();
+            write!(out, "{}{replacement}", &text[written..found.start()])
+                .map_err(|_| out.fault())?;
+            written = found.end();
         }
-        out.write_str(&text[written..])
-    })
+        out.write_str(&text[written..]).map_err(|_| out.fault())?;
+        Ok(replaced)
+    })?;
+    call.give_text(replaced)
 }
 
 /// The crate reads `$1x` as the group named `1x`, and nobody means that. `${1}x` is the way out

@@ -91,33 +91,49 @@ pub fn index_of(call: &mut Call<'_>) -> Outcome {
     call.give_optional(find(call).map(|offset| count_chars(&call.text(0)[..offset]) as u64))
 }
 
+/// The bounds of parts of a text, a word for each, within the limit on memory.
+pub struct Pieces {
+    bounds: Vec<u64>,
+    max_count: usize,
+}
+
+impl Pieces {
+    pub fn new(call: &Call<'_>) -> Self {
+        Self { bounds: Vec::new(), max_count: call.heap.room() / 8 }
+    }
+
+    #[inline]
+    pub fn add(&mut self, part: Range<usize>) -> Outcome {
+        if self.bounds.len() >= self.max_count {
+            return Err(Fault::memory());
+        }
+        self.bounds.try_reserve(if self.bounds.is_empty() { 16 } else { 1 })?;
+        self.bounds.push((part.start as u64) << 32 | part.end as u64);
+        Ok(())
+    }
+}
+
+pub fn give_pieces(call: &mut Call<'_>, text: u64, pieces: Pieces) -> Outcome {
+    let mut words = pieces.bounds;
+    for word in &mut words {
+        *word = call.heap.substring(text, (*word >> 32) as usize..*word as u32 as usize, None)?;
+    }
+    let list = call.heap.new_list(call.result_items(), words.len(), &words)?;
+    call.give(list)
+}
+
 /// Gives the parts of the first argument that `cut` finds.
 pub fn pieces(
     call: &mut Call<'_>,
     cut: impl for<'a> FnOnce(&'a str, &mut dyn FnMut(&'a str) -> Outcome) -> Outcome,
 ) -> Outcome {
-    let text = call.text(0);
+    let (text, mut pieces) = (call.text(0), Pieces::new(call));
     let text = text.as_str();
-    // Each word holds a piece's bounds, until the piece itself takes its place.
-    let mut pieces: Vec<u64> = Vec::new();
     cut(text, &mut |piece| {
-        if pieces.len() * 8 > call.heap.room() {
-            return Err(Fault::memory());
-        }
         let start = piece.as_ptr().addr() - text.as_ptr().addr();
-        pieces.try_reserve(1)?;
-        pieces.push((start as u64) << 32 | (start + piece.len()) as u64);
-        Ok(())
+        pieces.add(start..start + piece.len())
     })?;
-    for piece in &mut pieces {
-        *piece = call.heap.substring(
-            call.args[0],
-            (*piece >> 32) as usize..*piece as u32 as usize,
-            None,
-        )?;
-    }
-    let list = call.heap.new_list(call.result_items(), pieces.len(), &pieces)?;
-    call.give(list)
+    give_pieces(call, call.args[0], pieces)
 }
 
 pub fn split(call: &mut Call<'_>) -> Outcome {

@@ -253,7 +253,7 @@ fn pair_up(block: &mut [Option<Op>]) {
 fn pair(first: Op, second: Op) -> Option<Op> {
     match (first, second) {
         (Op::Move { dst, src }, Op::Move { dst: dst2, src: src2 }) if src2 != dst => {
-            Some(Op::MoveTwo { dst, src, dst2, src2 })
+            Some(Op::MoveTwo { dst, dst2, src, src2 })
         }
         (
             Op::GetField { dst, object, offset, kind },

@@ -212,7 +212,7 @@ impl Machine {
 
     /// The first slot that no frame uses.
     pub fn top(&self, image: &Image) -> usize {
-        let running = image.locate(self.pc).filter(|_| self.depth > 0);
+        let running = if self.depth > 0 { image.locate(self.pc) } else { None };
         running.map_or(0, |(id, _)| self.base + usize::from(image.function(id).frame_size))
     }
 
