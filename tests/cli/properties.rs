@@ -80,6 +80,23 @@ fn edge_values_are_found_with_every_seed() {
 }
 
 #[test]
+fn large_inputs_are_reached_and_shrunk_to_the_end() {
+    let sandbox = Sandbox::suite(
+        r#"enum Arvore { Folha, No(e: Arvore, rotulo: Texto, d: Arvore) }
+        funcao altura(a: Arvore) -> Inteiro {
+          escolha a { Folha => 0, No(e, _, d) => 1 + max(altura(e), altura(d)) }
+        }
+        @tempo_limite(600000)
+        propriedade "alta" (a: Arvore) { assert(altura(a) < 7) }
+        @tempo_limite(600000)
+        propriedade "longa" (xs: Lista<Inteiro>) { assert(xs.tamanho() < 40) }"#,
+    );
+    let found = counterexamples(&sandbox, &[]);
+    assert_eq!(values(&found[0])[0].matches("rotulo: \"\"").count(), 7);
+    assert_eq!(values(&found[1]), [format!("{:?}", [0; 40])]);
+}
+
+#[test]
 fn coverage_counts_every_input() {
     let sandbox = Sandbox::suite(
         "funcao sinal(n: Inteiro) -> Inteiro {\n  se n < 0 {\n    -1\n  } senao {\n    1\n  }\n}\n\

@@ -133,9 +133,16 @@ impl Generator<'_> {
         if all[index].is_empty() {
             index = fitting[self.rng.usize(..fitting.len())];
         }
-        let growing = all[index].iter().filter(|&&part| !self.is_scalar(part)).count();
-        let share = room.saturating_sub(forms.least_with(&all[index])) / growing.max(1);
-        let parts = all[index].iter().map(|&part| self.input(part, share)).collect();
+        let last = all[index].iter().rposition(|&part| !self.is_scalar(part));
+        let mut spare = room.saturating_sub(forms.least_with(&all[index]));
+        let mut parts = Vec::new();
+        // Uneven shares, and what one part leaves going to the next, give deep trees as well as full ones.
+        for (position, &part) in all[index].iter().enumerate() {
+            let share = if Some(position) == last { spare } else { self.rng.usize(..=spare) };
+            let input = self.input(part, share);
+            spare = spare.saturating_sub(input.size() - forms.least(part));
+            parts.push(input);
+        }
         Input { form, atom: index as i64, parts }
     }
 

@@ -24,7 +24,8 @@ pub(super) fn shrink(forms: &Forms, input: Input, oracle: Oracle) -> ControlFlow
     let mut shrinker = Shrinker { forms, best: input, rank, tried: HashSet::new(), oracle };
     loop {
         let before = shrinker.rank.clone();
-        shrinker.each_part()?;
+        shrinker.each_part(|it, path| it.simplify(std::slice::from_ref(path)))?;
+        shrinker.each_part(Shrinker::sort)?;
         shrinker.equal_parts()?;
         shrinker.item_and_integers()?;
         shrinker.pairs_of_integers()?;
@@ -77,12 +78,28 @@ impl Shrinker<'_> {
         }
     }
 
-    fn each_part(&mut self) -> ControlFlow<()> {
+    /// From the root down, so `pass` may change what is below the part that it is given.
+    fn each_part(&mut self, pass: fn(&mut Self, &Path) -> ControlFlow<()>) -> ControlFlow<()> {
         let mut pending = vec![Path::new()];
         while let Some(path) = pending.pop() {
-            self.simplify(std::slice::from_ref(&path))?;
+            pass(self, &path)?;
             let parts = (0..self.best.at(&path).parts.len()).rev();
             pending.extend(parts.map(|index| [&path[..], &[index]].concat()));
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Moves the simpler of the parts at `path` to the front.
+    fn sort(&mut self, path: &Path) -> ControlFlow<()> {
+        for end in 1..self.best.at(path).parts.len() {
+            for index in (1..=end).rev() {
+                let parts = &self.best.at(path).parts;
+                if parts[index - 1].form != parts[index].form
+                    || !self.attempt(|root| root.at_mut(path).parts.swap(index - 1, index))?
+                {
+                    break;
+                }
+            }
         }
         ControlFlow::Continue(())
     }
@@ -179,11 +196,10 @@ fn simpler<'a>(forms: &'a Forms, input: &'a Input) -> Box<dyn Iterator<Item = In
             let others = small.flat_map(move |index| {
                 [false, true].map(|keeps| as_alternative(forms, input, index, &all[index], keeps))
             });
-            Box::new(others.chain(within(input)).chain(swaps(input)))
+            Box::new(others.chain(within(input)))
         }
         Form::Sequence(_) => {
-            let shorter = removals(input).chain(within(input)).chain(joins(forms, input));
-            Box::new(shorter.chain(swaps(input)))
+            Box::new(removals(input).chain(within(input)).chain(joins(forms, input)))
         }
     }
 }
@@ -206,8 +222,9 @@ fn simpler_reals(x: f64) -> impl Iterator<Item = f64> {
     let whole = simpler_integers(x as i64).map(|it| it as f64);
     let rounded = (0..17).filter_map(move |digits| format!("{x:.digits$e}").parse().ok());
     let scaled = [1e100, 1e10, 10.0, 2.0].map(|divisor| x / divisor);
-    let plain = [-x, x.trunc(), x.ceil(), x.floor(), 0.1, 0.5, x.fract(), f64::MAX, f64::INFINITY];
-    whole.chain(plain).chain(rounded).chain(scaled)
+    let plain = [-x, x.trunc(), x.ceil(), x.floor(), x.fract(), f64::MAX, f64::INFINITY];
+    let tenths = (1..100).map(|tenths| f64::from(tenths) / 10.0);
+    whole.chain(plain).chain(tenths).chain(rounded).chain(scaled)
 }
 
 /// That alternative with the smallest parts, or with those of `input` that fit it.
@@ -264,11 +281,6 @@ fn joins<'a>(forms: &'a Forms, input: &'a Input) -> impl Iterator<Item = Input> 
         };
         Some(changed(input, |items| drop(items.splice(index - 1..=index, [joined]))))
     })
-}
-
-fn swaps(input: &Input) -> impl Iterator<Item = Input> {
-    let alike = |&index: &usize| input.parts[index - 1].form == input.parts[index].form;
-    (1..input.parts.len()).filter(alike).map(|at| changed(input, |parts| parts.swap(at - 1, at)))
 }
 
 impl Input {
