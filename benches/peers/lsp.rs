@@ -35,7 +35,8 @@ impl Server {
         Self::start(ty, root, capabilities)
     }
 
-    fn start(mut command: Command, root: &Path, mut capabilities: Value) -> Result<Self> {
+    /// A process that has not been spoken to yet.
+    pub fn spawn(mut command: Command, root: &Path) -> Result<Self> {
         command
             .current_dir(root)
             .stdin(Stdio::piped())
@@ -44,7 +45,11 @@ impl Server {
         let mut child = command.spawn()?;
         let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).ok_or("no pipes")?;
         let stdout = BufReader::with_capacity(1 << 16, stdout);
-        let mut server = Self { child, stdin, stdout, root: root.to_owned(), count: 0 };
+        Ok(Self { child, stdin, stdout, root: root.to_owned(), count: 0 })
+    }
+
+    fn start(command: Command, root: &Path, mut capabilities: Value) -> Result<Self> {
+        let mut server = Self::spawn(command, root)?;
         capabilities["workspace"]["didChangeWatchedFiles"] = json!({ "dynamicRegistration": true });
         capabilities["textDocument"]["publishDiagnostics"] = json!({ "versionSupport": true });
         let folders = json!([{ "uri": server.uri(""), "name": "bench" }]);
@@ -163,7 +168,7 @@ impl Server {
         Some(kibibytes.parse::<u64>().ok()? * 1024)
     }
 
-    fn send(&mut self, message: Value) -> Result {
+    pub fn send(&mut self, message: Value) -> Result {
         let mut frame = Vec::new();
         prova_framing::write(&mut frame, message.to_string().as_bytes())?;
         Ok(self.stdin.write_all(&frame)?)

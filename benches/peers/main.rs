@@ -7,6 +7,7 @@
 //!
 //! The peers are looked for in `PATH` and in `.tools/`, and installed there if they are missing.
 
+mod debugger;
 mod editing;
 mod explorer;
 mod lsp;
@@ -31,6 +32,7 @@ fn main() -> Result {
     mutation::run(&bench)?;
     explorer::run(&bench)?;
     server::run(&bench)?;
+    debugger::run(&bench)?;
     editing::run(&bench)?;
     Ok(())
 }

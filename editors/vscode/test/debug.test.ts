@@ -65,18 +65,31 @@ const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
     await workbench.row("aplica o desconto (Failed)").waitFor();
   },
 
-  "the sidebar debugs the unsaved text": async (workbench) => {
+  "the unsaved text is what runs": async (workbench) => {
     await workbench.pick("Remove All Breakpoints");
     await workbench.line("cupom de 5").click();
     await workbench.page.keyboard.press("Control+Home");
     await workbench.retype("precos.somar()", "precos.somar() - desconto");
-    await workbench.act("aplica o desconto", "Debug Test");
+    await workbench
+      .lenses(/outdated/)
+      .first()
+      .waitFor();
+    await workbench
+      .lenses(/^Debug$/)
+      .nth(1)
+      .click();
     await workbench.lenses(/PASSED/).waitFor();
     await ended(workbench);
     assert.match(
       fs.readFileSync(path.join(workbench.project, "carrinho.pulso"), "utf8"),
       /\+ desconto/,
     );
+  },
+
+  "the sidebar has a Debug profile": async (workbench) => {
+    await workbench.act("soma os preços", "Debug Test");
+    await workbench.row("soma os preços (Passed)").waitFor();
+    await ended(workbench);
   },
 
   "F5 debugs a program, which reads from the console": async (workbench) => {

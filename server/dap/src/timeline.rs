@@ -135,7 +135,7 @@ impl Timeline {
         undoes_edit
     }
 
-    /// Shows `search` the statements before the present, in stretches that double in length.
+    /// Shows `search` the statements before the present, in ever longer stretches.
     pub fn search(&mut self, search: &mut impl Search, inbox: &Inbox) -> Result<(), Abandoned> {
         let now = self.machine.moment();
         let (mut last, mut length) =
@@ -153,7 +153,7 @@ impl Timeline {
                 if search.is_done_after(seen) {
                     return Ok(());
                 }
-                (last, length) = (after, length * 2);
+                (last, length) = (after, length.saturating_mul(16));
             }
         }
         Ok(())
