@@ -4,6 +4,8 @@
 mod bench;
 mod changed;
 mod ci;
+#[cfg(unix)]
+mod faults;
 mod files;
 mod invariants;
 mod mutation;

@@ -236,7 +236,10 @@ pub fn io_cause(error: &Error) -> Message {
         ErrorKind::NotADirectory => ("não é uma pasta", "it is not a folder"),
         ErrorKind::DirectoryNotEmpty => ("a pasta não está vazia", "the folder is not empty"),
         ErrorKind::ReadOnlyFilesystem => ("o disco é só de leitura", "the disk is read-only"),
-        ErrorKind::StorageFull => ("o disco está cheio", "the disk is full"),
+        ErrorKind::FileTooLarge => ("o arquivo é grande demais", "the file is too large"),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
+            ("o disco está cheio", "the disk is full")
+        }
         ErrorKind::InvalidFilename => {
             ("o nome é inválido ou longo demais", "the name is invalid or too long")
         }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use prova_exec::{CaseId, DEFAULT_PROFILE};
 use prova_messages::{Message, bench as text, cli::cannot_write, execution::io_cause};
-use prova_project::{Revision, STATE_FOLDER, store_state};
+use prova_project::{Revision, STATE_FOLDER, load_state, lock_state, store_state};
 use serde::{Deserialize, Serialize};
 
 const FILE: &str = "bench.json";
@@ -91,6 +91,7 @@ impl Records {
     pub fn save(&self, medians: Vec<(CaseId, f64)>) -> Result<(), Message> {
         let commit = self.commit.clone()?;
         // Another run may have ended meanwhile.
+        let _lock = lock_state(&self.root);
         let mut records = load(&self.root)?;
         let key = (&self.day, &self.host);
         let index = records.iter().position(|it| (&it.day, &it.host) == key).unwrap_or_else(|| {
@@ -113,7 +114,7 @@ fn shown_path() -> String {
 
 /// In order of their days.
 fn load(root: &Path) -> Result<Vec<Record>, Message> {
-    let stored = match std::fs::read(root.join(STATE_FOLDER).join(FILE)) {
+    let stored = match load_state(root, FILE) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         bytes => bytes.ok().and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok()),
     };

@@ -4,14 +4,14 @@
 //! is of another version, counts as no history, and a project that cannot be written keeps none.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
 use prova_exec::{CaseId, Outcome, Verdict};
 use serde::{Deserialize, Serialize};
 
-pub const STATE_FOLDER: &str = ".prova";
+use crate::{load_state, lock_state, store_state};
+
 const FILE: &str = "history.json";
 const VERSION: u32 = 1;
 /// Starting a case that is quicker than this first would gain nothing.
@@ -24,12 +24,12 @@ pub struct History {
     not_passed: BTreeSet<CaseId>,
     durations_ms: BTreeMap<CaseId, u64>,
     #[serde(skip)]
-    is_changed: bool,
+    changed: BTreeSet<CaseId>,
 }
 
 impl History {
     pub fn load(root: &Path) -> Self {
-        let bytes = std::fs::read(root.join(STATE_FOLDER).join(FILE)).unwrap_or_default();
+        let bytes = load_state(root, FILE).unwrap_or_default();
         let history = serde_json::from_slice::<Self>(&bytes).ok();
         history.filter(|history| history.version == VERSION).unwrap_or_default()
     }
@@ -43,16 +43,19 @@ impl History {
     }
 
     pub fn record(&mut self, id: &CaseId, verdict: &Verdict) {
-        self.is_changed |= match verdict.outcome {
+        let has_new_outcome = match verdict.outcome {
             Outcome::Passed | Outcome::Ignored => self.not_passed.remove(id),
             _ => self.not_passed.insert(id.clone()),
         };
         let milliseconds = verdict.duration_us / 1000;
-        self.is_changed |= match verdict.outcome {
+        let has_new_duration = match verdict.outcome {
             Outcome::Cancelled | Outcome::Blocked => false,
             _ if milliseconds < SLOW_MS => self.durations_ms.remove(id).is_some(),
             _ => self.durations_ms.insert(id.clone(), milliseconds) != Some(milliseconds),
         };
+        if has_new_outcome || has_new_duration {
+            self.changed.insert(id.clone());
+        }
     }
 
     pub fn mentions(&self, id: &str) -> bool {
@@ -61,31 +64,24 @@ impl History {
 
     /// Forgets the cases that no longer exist.
     pub fn retain(&mut self, exists: impl Fn(&str) -> bool) {
-        let before = self.not_passed.len() + self.durations_ms.len();
-        self.not_passed.retain(|id| exists(id));
-        self.durations_ms.retain(|id, _| exists(id));
-        self.is_changed |= self.not_passed.len() + self.durations_ms.len() != before;
+        self.changed.extend(self.not_passed.extract_if(.., |id| !exists(id)));
+        self.changed.extend(self.durations_ms.extract_if(.., |id, _| !exists(id)).map(|it| it.0));
     }
 
+    /// Stores what changed here on top of what other runs have stored meanwhile.
     pub fn save(&mut self, root: &Path) {
-        if std::mem::take(&mut self.is_changed) {
-            self.version = VERSION;
-            _ = serde_json::to_vec(&self).map(|json| store_state(root, FILE, &json));
+        if self.changed.is_empty() {
+            return;
         }
+        let _lock = lock_state(root);
+        let mut merged = Self { version: VERSION, ..Self::load(root) };
+        for id in std::mem::take(&mut self.changed) {
+            merged.not_passed.remove(&id);
+            merged.not_passed.extend(self.not_passed.get(&id).cloned());
+            merged.durations_ms.remove(&id);
+            merged.durations_ms.extend(self.durations_ms.get(&id).map(|&it| (id, it)));
+        }
+        _ = serde_json::to_vec(&merged).map(|json| store_state(root, FILE, &json));
+        *self = merged;
     }
-}
-
-/// Replaces the file `name` in the project's `.prova/`.
-pub fn store_state(root: &Path, name: &str, content: &[u8]) -> io::Result<()> {
-    let folder = root.join(STATE_FOLDER);
-    _ = std::fs::create_dir(&folder);
-    if !folder.symlink_metadata()?.is_dir() {
-        return Err(io::ErrorKind::NotADirectory.into());
-    }
-    if let Ok(mut ignore) = std::fs::File::create_new(folder.join(".gitignore")) {
-        ignore.write_all(b"*\n")?;
-    }
-    let mut file = tempfile::NamedTempFile::new_in(&folder)?;
-    file.write_all(content)?;
-    file.persist(folder.join(name)).map(drop).map_err(|error| error.error)
 }

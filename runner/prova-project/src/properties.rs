@@ -10,7 +10,7 @@ use pulso_semantics::{Db, Decl, Literal, TestKind, body, dependencies, signature
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::{Project, STATE_FOLDER, Selected, Settings, store_state};
+use crate::{Project, Selected, Settings, load_state, store_state};
 
 const DEFAULT_REPETITIONS: u64 = 100;
 const VERSION: u32 = 1;
@@ -101,7 +101,7 @@ impl Stored {
 
 impl Memory for Stored {
     fn recall(&self) -> Option<Example> {
-        let bytes = std::fs::read(self.root.join(STATE_FOLDER).join(self.file_name())).ok()?;
+        let bytes = load_state(&self.root, &self.file_name()).ok()?;
         let record: Record = serde_json::from_slice(&bytes).ok()?;
         (record.version == VERSION && record.id == self.id).then_some(record.example)
     }

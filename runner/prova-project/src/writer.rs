@@ -166,7 +166,7 @@ impl Project<'_> {
     fn write(&self, Step { path, before, after, mode }: Step) -> io::Result<()> {
         match (&before, &after) {
             (Some(Entry::Folder), _) => self.folder.remove_dir(&path)?,
-            (Some(Entry::File(_)), Some(Entry::File(_))) | (None, _) => {}
+            (Some(_), Some(Entry::File(_))) | (None, _) => {}
             (Some(_), _) => self.folder.remove_file(&path)?,
         }
         if let (Some(parent), Some(_)) = (path.parent(), &after) {
