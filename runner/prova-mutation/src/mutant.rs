@@ -19,9 +19,12 @@ pub struct Mutant {
     pub kind: Kind,
     /// The function or global that it is in.
     pub function: Arc<str>,
-    /// Where that declaration is, and its place among all those of the file.
-    pub(crate) declaration: (TextRange, usize),
+    /// Where that declaration is, and how to find it in another copy of the project.
+    pub(crate) declaration: (TextRange, Address),
 }
+
+/// An index into a file's declarations, and one into that declaration and its defaults.
+pub(crate) type Address = (usize, usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -5,11 +5,14 @@ use std::sync::Arc;
 use prova_exec::Span;
 use prova_project::Project;
 use prova_project::coverage::is_test_code;
-use pulso_semantics::{Db, Decl, DeclKind, File, all_declarations, dependencies, has_errors};
+use pulso_semantics::{
+    Db, Decl, DeclKind, File, all_declarations, declarations, dependencies, has_errors, signature,
+};
 use rustc_hash::FxHashSet;
 
 use crate::Mutant;
 use crate::changes::changes;
+use crate::mutant::Address;
 
 const TEST_WORDS: [&str; 4] = ["teste", "testes", "test", "tests"];
 
@@ -56,6 +59,18 @@ fn asserts<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
     })
 }
 
+/// It asks nothing of the file's other declarations, each of which an edit has salsa look at again.
+pub(crate) fn declaration_at(db: &dyn Db, file: File, (index, part): Address) -> Option<Decl<'_>> {
+    with_defaults(db, *declarations(db, file).get(index)?).nth(part)
+}
+
+fn with_defaults<'db>(db: &'db dyn Db, decl: Decl<'db>) -> impl Iterator<Item = Decl<'db>> {
+    let has_fields =
+        matches!(decl.kind(db), DeclKind::Function | DeclKind::Record | DeclKind::Enum);
+    let fields = has_fields.then(|| signature(db, decl).all_fields()).into_iter().flatten();
+    std::iter::once(decl).chain(fields.filter_map(|field| field.default))
+}
+
 fn collect<'db>(
     project: &'db Project,
     file: File,
@@ -63,7 +78,10 @@ fn collect<'db>(
 ) -> Vec<Mutant> {
     let (db, source) = (project.db(), project.source(file));
     let mut mutants = Vec::new();
-    for (index, decl) in all_declarations(db, file).into_iter().enumerate() {
+    let all = declarations(db, file).iter().enumerate().flat_map(|(index, &decl)| {
+        with_defaults(db, decl).enumerate().map(move |(part, decl)| ((index, part), decl))
+    });
+    for (address, decl) in all {
         if !wants(decl) || !decl.has_body(db) || is_for_tests(db, decl) || has_errors(db, decl) {
             continue;
         }
@@ -74,7 +92,7 @@ fn collect<'db>(
             replacement: change.replacement,
             kind: change.kind,
             function: function.clone(),
-            declaration: (whole, index),
+            declaration: (whole, address),
         }));
     }
     mutants.retain(|mutant| mutant.span.text() != mutant.replacement);

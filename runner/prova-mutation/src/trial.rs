@@ -4,10 +4,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use prova_exec::{Action, Job, Outcome, Plan, SourceFile, Steps, Verdict, Worker};
 use prova_project::{Blocking, Mode, Project, Selected, Settings, Texts};
-use pulso_semantics::{Decl, DeclKind, all_declarations, has_errors, syntax_diagnostics};
+use pulso_semantics::{Decl, DeclKind, has_errors, syntax_diagnostics};
 use pulso_syntax::STACK_SIZE;
 
 use crate::covering::Covering;
+use crate::targets::declaration_at;
 use crate::{Fate, Mutant};
 
 /// A mutant may take this many times the steps of the normal run, and the spare ones. Steps are
@@ -109,7 +110,7 @@ impl Trial {
     /// The declaration that holds the mutant, unless it no longer compiles.
     fn compiled<'db>(&self, project: &'db Project) -> Option<Decl<'db>> {
         let (db, file) = (project.db(), project.file(self.mutant.span.source.path()));
-        let decl = *all_declarations(db, file).get(self.mutant.declaration.1)?;
+        let decl = declaration_at(db, file, self.mutant.declaration.1)?;
         let is_here = |start| decl.range(db).contains_inclusive(start);
         let parses = !syntax_diagnostics(db, file).iter().any(|it| is_here(it.range.start()));
         (parses && !has_errors(db, decl)).then_some(decl)
