@@ -44,6 +44,12 @@ pub(crate) fn after(slot: Slot, by: u32) -> Slot {
 }
 
 impl Assembler {
+    /// With room for what a body of that many expressions usually needs.
+    pub fn sized_for(expressions: usize) -> Self {
+        let (code, marks) = (Vec::with_capacity(expressions), Vec::with_capacity(expressions / 2));
+        Self { code, marks, ..Self::default() }
+    }
+
     pub fn allocate(&mut self, count: u32) -> Slot {
         let first = self.top;
         self.top = first.saturating_add(count);

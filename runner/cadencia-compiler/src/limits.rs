@@ -49,21 +49,16 @@ pub fn limit_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     found
 }
 
-#[salsa::tracked(returns(as_deref))]
-fn declaration_excess<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Option<Box<Diagnostic>> {
-    let is_type = decl.is_type(db);
-    if !(is_type || decl.has_body(db)) || has_errors(db, decl) {
-        return None;
-    }
+fn declaration_excess<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Option<&'db Diagnostic> {
     if is_generic(db, decl) {
-        return endless(db, decl).cloned().map(Box::new);
+        return endless(db, decl).filter(|_| !has_errors(db, decl));
     }
-    if is_type || is_modest(db, body(db, decl)) {
+    if !decl.has_body(db) || is_modest(db, body(db, decl)) || has_errors(db, decl) {
         return None;
     }
     match unit(db, &plain(decl), Mode::Normal) {
-        Ok(_) => instances_excess(db, decl).cloned().map(Box::new),
-        Err(Excess(excess)) => Some(excess.clone()),
+        Ok(_) => instances_excess(db, decl),
+        Err(Excess(excess)) => Some(excess),
     }
 }
 

@@ -123,6 +123,8 @@ struct Session<'db> {
     ids: Ids<'db>,
     pending_functions: Vec<(FunctionId, Instance<'db>)>,
     pending_types: Vec<(TypeId, Ty<'db>)>,
+    /// The signature of an assertion, by the type of its operands.
+    assertions: FxHashMap<Ty<'db>, TypeId>,
     obstacles: Obstacles<'db>,
     /// The ids of the symbols of the unit that is being linked.
     resolved: Vec<u32>,
@@ -137,6 +139,7 @@ impl<'db> Session<'db> {
             ids,
             pending_functions: Vec::new(),
             pending_types: Vec::new(),
+            assertions: FxHashMap::default(),
             obstacles: Obstacles::default(),
             resolved: Vec::new(),
         }
@@ -220,6 +223,7 @@ impl<'db> Session<'db> {
                 (global.0, Node::Function(initialiser), TextRange::default())
             }
             Symbol::Type(stored) => of_type(self.stored_type(stored)),
+            Symbol::Assertion(operand) => of_type(self.assertion_type(operand)),
             Symbol::Captures(all) => of_type(self.captures_type(all)),
         }
     }

@@ -44,7 +44,7 @@ pub(crate) fn lower<'db>(
         type_args,
         mode,
         can_pause: mode == Mode::Debug && is_stepped_through(decl.kind(db)),
-        asm: Assembler::default(),
+        asm: Assembler::sized_for(body.exprs.len()),
         locals: vec![0; body.locals.len()],
         innermost_loop: None,
         symbols: Vec::new(),

@@ -31,6 +31,8 @@ pub(crate) enum Symbol<'db> {
     Closure(u32),
     Global(Decl<'db>),
     Type(Stored<'db>),
+    /// `funcao(T, T, Texto)` for this `T`. Nearly every test has one, so it is not built each time.
+    Assertion(Ty<'db>),
     /// The tuple of what a closure captures.
     Captures(Box<[Stored<'db>]>),
 }

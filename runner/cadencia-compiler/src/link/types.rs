@@ -34,6 +34,16 @@ impl<'db> Session<'db> {
         id
     }
 
+    pub(super) fn assertion_type(&mut self, operand: &Ty<'db>) -> TypeId {
+        if let Some(&known) = self.assertions.get(operand) {
+            return known;
+        }
+        let params = [operand.clone(), operand.clone(), Ty::Text];
+        let id = self.type_id(&Ty::function(params, Ty::Unit));
+        self.assertions.insert(operand.clone(), id);
+        id
+    }
+
     fn type_id(&mut self, ty: &Ty<'db>) -> TypeId {
         if let Some(&known) = self.ids.types.get(ty) {
             return known;

@@ -8,6 +8,7 @@ use text_size::TextRange;
 use super::Lowerer;
 use super::conditions::Comparison;
 use crate::assembler::after;
+use crate::unit::Symbol;
 
 /// The message of an assertion.
 #[derive(Clone, Copy)]
@@ -100,8 +101,8 @@ impl<'db> Lowerer<'db> {
             None => self.compare_slots(holds, &ty, a, b),
         }
         evaluate(self, true);
-        let params = [ty.clone().into_owned(), ty.into_owned(), Ty::Text];
-        self.call_native(native, Ty::function(params, Ty::Unit), a, a, range);
+        let signature = self.symbol(Symbol::Assertion(ty.into_owned()));
+        self.asm.emit_at(range, Op::CallNative { dst: a, args: a, native, signature });
         self.asm.place(holds.target);
     }
 }
