@@ -113,16 +113,12 @@ impl Snapshot<'_> {
             data: None,
         }
     }
+}
 
-    /// As Markdown if the list at the capability `formats` has that.
-    fn documentation(&self, text: Option<String>, formats: &str) -> Option<Documentation> {
-        let value = text?;
-        Some(match self.view.client.lists(formats, "markdown") {
-            true => {
-                Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value })
-            }
-            false => Documentation::String(value),
-        })
+fn documented(value: String, is_markdown: bool) -> Documentation {
+    match is_markdown {
+        true => Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value }),
+        false => Documentation::String(value),
     }
 }
 

@@ -139,6 +139,11 @@ impl<'a> Completer<'a, '_> {
         self.path.iter().rev().nth(levels).copied()
     }
 
+    /// Where a range of the marked text is in the real one.
+    fn unmarked(&self, range: TextRange) -> TextRange {
+        if range.start() >= self.word.range().end() { range - TextSize::of(MARK) } else { range }
+    }
+
     fn previous(&self) -> Option<Token<'a>> {
         token_before(self.root, self.word.range().start())
     }

@@ -112,11 +112,10 @@ impl<'db> Symbol<'db> {
         if let Self::Module(file) = self {
             return module_documentation(db, file);
         }
-        let is_nested_function =
-            || self.as_local(db).is_some_and(|it| it.kind == LocalKind::Function);
-        let node = self
-            .syntax(db)
-            .filter(|_| !matches!(self, Self::Local { .. }) || is_nested_function())?;
+        if self.as_local(db).is_some_and(|local| local.kind != LocalKind::Function) {
+            return None;
+        }
+        let node = self.syntax(db)?;
         (ast::Item::cast(node).map(ast::Item::documentation))
             .or_else(|| ast::Field::cast(node).map(ast::Field::documentation))
             .or_else(|| ast::Variant::cast(node).map(ast::Variant::documentation))?

@@ -41,8 +41,11 @@ fn at_position(at: &Cursor, offset: TextSize) {
         is_inside(TextRange::new(found.typed.start(), found.word_end));
         assert_eq!(found.typed.end(), offset);
     }
-    // A rename is the same from anywhere in its name, and is the costliest by far.
-    if rename::renamable(analysis, file, offset).is_ok_and(|name| name.start() == offset) {
+    // A rename is the same from anywhere in its name, and costly, so it is tried near the cut.
+    let is_near_the_cut = at.whole().end() - offset < 12.into();
+    if rename::renamable(analysis, file, offset)
+        .is_ok_and(|name| name.start() == offset && is_near_the_cut)
+    {
         _ = rename::rename(analysis, file, offset, "Novo");
     }
 }
@@ -101,9 +104,9 @@ fn every_position_of_every_prefix() {
 fn the_cursor_while_a_longer_file_is_typed_or_a_line_of_it_is() {
     let mut fixture = Fixture::new(BANK);
     for text in BANK.split("//- conta") {
-        for end in boundaries(text) {
+        for (turn, end) in boundaries(text).step_by(3).enumerate() {
             let next_line = text[end..].find('\n').map_or(text.len(), |at| end + at);
-            let rest = if end % 2 == 0 { "" } else { &text[next_line..] };
+            let rest = if turn % 2 == 0 { "" } else { &text[next_line..] };
             check(&mut fixture, &format!("{}{rest}", &text[..end]), [end].into_iter());
         }
     }

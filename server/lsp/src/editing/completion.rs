@@ -54,6 +54,7 @@ struct Items<'a> {
     insert: Range,
     /// The whole word, if it goes on after the cursor and the editor can choose to replace it.
     replace: Option<Range>,
+    has_markdown: bool,
     has_snippets: bool,
     has_label_details: bool,
 }
@@ -63,6 +64,7 @@ impl<'a> Items<'a> {
         let has = |name| {
             snapshot.view.client.has(&format!("/textDocument/completion/completionItem/{name}"))
         };
+        let formats = "/textDocument/completion/completionItem/documentationFormat";
         Self {
             snapshot,
             file,
@@ -70,6 +72,7 @@ impl<'a> Items<'a> {
             insert: snapshot.range(file, typed),
             replace: (word != typed && has("insertReplaceSupport"))
                 .then(|| snapshot.range(file, word)),
+            has_markdown: snapshot.view.client.lists(formats, "markdown"),
             has_snippets: has("snippetSupport"),
             has_label_details: has("labelDetailsSupport"),
         }
@@ -86,7 +89,6 @@ impl<'a> Items<'a> {
             }
             None => text,
         };
-        let formats = "/textDocument/completion/completionItem/documentationFormat";
         let also = also
             .map(|edit| vec![TextEdit::new(self.snapshot.range(self.file, edit.range), edit.text)]);
         let is_callable = detail.as_ref().is_some_and(|it| it.starts_with('('))
@@ -111,7 +113,7 @@ impl<'a> Items<'a> {
                 None => TextEdit::new(self.insert, new_text).into(),
             }),
             additional_text_edits: also,
-            documentation: self.snapshot.documentation(documentation, formats),
+            documentation: documentation.map(|it| super::documented(it, self.has_markdown)),
             detail: detail
                 .into_iter()
                 .chain(origin.map(|it| format!("\"{it}\"")))

@@ -166,7 +166,9 @@ fn signature(snapshot: &Snapshot, help: signature::SignatureHelp) -> SignatureHe
     let formats = "/textDocument/signatureHelp/signatureInformation/documentationFormat";
     let signature = SignatureInformation {
         parameters: Some(parameters.collect()),
-        documentation: snapshot.documentation(help.documentation, formats),
+        documentation: help
+            .documentation
+            .map(|it| super::documented(it, snapshot.view.client.lists(formats, "markdown"))),
         label: help.label,
         active_parameter,
     };

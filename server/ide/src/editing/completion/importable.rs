@@ -1,7 +1,8 @@
 //! The names of other files and the library's modules, each with the import that it needs.
 
+use prova_messages::Edit;
 use pulso_semantics::{File, LIBRARY_MODULES, library_file, scope};
-use pulso_syntax::{ast, quote};
+use pulso_syntax::{Kind, ast, quote};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
@@ -29,27 +30,50 @@ impl Completer<'_, '_> {
             self.offer_name(name, Symbol::Module(module), Nearness::NotImported);
             self.importing_from(first, module);
         }
-        let (index, folded, first) =
-            (self.analysis.index(), self.query.folded.clone(), self.items.len());
-        let own = index
-            .exports_starting(&folded)
-            .filter(|it| !only_types || it.name.starts_with(char::is_uppercase));
-        let own = own.take(MOST_TRIED).map(|it| (it.name.as_str(), db.file(it.path())));
-        let json = library_file(db, "json").map(|module| ("Json", module));
-        let mut seen = FxHashSet::default();
-        for (name, module) in json.into_iter().chain(own) {
-            if self.items.len() - first == MOST_OFFERED {
-                break;
-            }
-            if module != self.file && !taken.contains(name) && seen.insert((name, module)) {
-                self.foreign_name(name, module, only_types);
-            }
+        let is_wanted = |name: &str| {
+            !taken.contains(name) && (!only_types || name.starts_with(char::is_uppercase))
+        };
+        for (name, module) in self.exports(is_wanted) {
+            self.foreign_name(&name, module, only_types);
         }
+    }
+
+    /// Some of the names that other files export and that match the word.
+    fn exports(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(SmolStr, File)> {
+        let (db, index, mut seen) = (self.db, self.analysis.index(), FxHashSet::default());
+        let own = index.exports_starting(&self.query.folded).filter(|it| is_wanted(&it.name));
+        let own = own.map(|it| (it.name.clone(), db.file(it.path())));
+        // The library's functions read better after their module's name, and this is its one type.
+        let json =
+            library_file(db, "json").filter(|_| is_wanted("Json")).map(|it| ("Json".into(), it));
+        let all = json.into_iter().chain(own).take(MOST_TRIED);
+        let fitting =
+            all.filter(|(name, module)| *module != self.file && self.query.matches(name).is_some());
+        fitting.filter(|it| seen.insert(it.clone())).take(MOST_OFFERED).collect()
+    }
+
+    /// In an `importe { … }` that has no path yet, each name brings its own.
+    pub(super) fn names_with_their_path(&mut self, import: ast::Import<'_>) -> Option<()> {
+        let db = self.db;
+        let last = import.node().tokens().next_back()?;
+        let brace = (last.kind() == Kind::RBrace).then(|| self.unmarked(last.range()));
+        for (name, module) in self.exports(|_| last.kind() != Kind::DeKw) {
+            let (decl, path) = (scope(db, module).get(&name)?, path_between(db, self.file, module));
+            let item =
+                &mut self.offer_name(&name, Symbol::Decl(decl), Nearness::NotImported)?.completion;
+            let from = format!(" de {}", quote(&path));
+            match brace {
+                Some(brace) => item.also = Some(Edit::insert(brace.end(), from)),
+                None => item.text += &format!(" }}{from}"),
+            }
+            item.origin = Some(path);
+        }
+        Some(())
     }
 
     fn foreign_name(&mut self, name: &str, module: File, only_types: bool) -> Option<()> {
         let (db, file) = (self.db, self.file);
-        let decl = self.query.matches(name).and_then(|_| scope(db, module).get(name))?;
+        let decl = scope(db, module).get(name)?;
         let item = match only_types {
             true if decl.is_type(db) => {
                 self.offer_type(name, Symbol::Decl(decl), Nearness::NotImported)?

@@ -117,6 +117,9 @@ impl<'db> Completer<'_, 'db> {
         let db = self.db;
         let import = ast::Import::cast(self.ancestor(1)?)
             .filter(|_| self.previous().is_none_or(|it| it.kind() != Kind::ComoKw))?;
+        if import.path().is_none() {
+            return self.names_with_their_path(import);
+        }
         let real = declarations_at(db, self.file, import.range().start())
             .find(|it| it.kind(db) == DeclKind::Import)?;
         for (name, decl) in self.public_names(imported_module(db, real)?) {

@@ -89,7 +89,7 @@ impl<'a, 'db> Completer<'a, 'db> {
             .windows(2)
             .rev()
             .flat_map(|pair| bound_for(pair[0], pair[1]).into_iter().rev());
-        let locals = names.filter_map(|name| checked.get(&name.range()).copied());
+        let locals = names.filter_map(|name| checked.get(&self.unmarked(name.range())).copied());
         let is_in_header = self.path.iter().any(|it| it.kind() == Kind::TestHeader);
         let bindings =
             visible_group_bindings(self.db, typed.decl).into_iter().filter(|_| !is_in_header);
@@ -197,6 +197,9 @@ fn bound_for<'a>(parent: Node<'a>, child: Node<'a>) -> Vec<ast::Name<'a>> {
                 slots(header).filter_map(name_in).chain(header.children().flat_map(of_patterns))
             })
             .collect(),
+        Kind::TestHeader if child.kind() == Kind::TextExpr => {
+            parent.children().flat_map(of_patterns).collect()
+        }
         Kind::ClosureExpr => earlier.flat_map(of_patterns).collect(),
         Kind::ForExpr if is_block => of_patterns(parent).collect(),
         Kind::MatchArm if ast::Pattern::cast(child).is_none() => of_patterns(parent).collect(),

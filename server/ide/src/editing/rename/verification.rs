@@ -6,7 +6,7 @@
 use prova_exec::Columns;
 use prova_messages::{Edit, Message, editing as text};
 use prova_project::{Project, apply_edits};
-use pulso_semantics::{Db, File, file_diagnostics};
+use pulso_semantics::{Db, File, file_diagnostics, parse};
 use pulso_syntax::{DECLARATION_WORDS, normalize};
 use rustc_hash::{FxHashMap, FxHashSet};
 use text_size::{TextRange, TextSize};
@@ -49,8 +49,8 @@ fn at_risk(
     let db = analysis.db();
     let mut files = search.files(analysis, home, new);
     // Two members of one name can be confused wherever either is used.
-    let has_namesake =
-        search.reach == Reach::IndirectImporters && normalize(home.text(db)).contains(new);
+    let has_namesake = search.reach == Reach::IndirectImporters
+        && parse(db, home).root().descendant_tokens().any(|it| normalize(it.text()) == new);
     if has_namesake || DECLARATION_WORDS.contains(&new) {
         files.extend(search.files(analysis, home, old));
     } else {
