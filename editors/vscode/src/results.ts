@@ -53,8 +53,8 @@ export class Results {
     const failure = event.failure ?? { message: event.reason ?? event.outcome };
     const message = new vscode.TestMessage(failure.message);
     if (failure.expected !== undefined && failure.actual !== undefined) {
-      message.expectedOutput = failure.expected;
-      message.actualOutput = failure.actual;
+      message.expectedOutput = inLines(failure.expected);
+      message.actualOutput = inLines(failure.actual);
     }
     const ownLine = item.uri && item.range && new vscode.Location(item.uri, item.range.start);
     message.location = this.location(failure) ?? ownLine;
@@ -68,6 +68,11 @@ export class Results {
   private location({ uri, range }: protocol.Place): vscode.Location | undefined {
     return uri && range ? this.client.protocol2CodeConverter.asLocation({ uri, range }) : undefined;
   }
+}
+
+/** A value comes on one line, and the diff view compares lines. */
+function inLines(value: string): string {
+  return value.replace(/\\./g, (escape) => (escape === "\\n" ? `${escape}\n` : escape));
 }
 
 /** Output goes to a terminal, which needs CRLF and would obey a test's control characters. */

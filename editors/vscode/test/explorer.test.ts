@@ -70,7 +70,8 @@ const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
     await workbench.page.locator(".test-coverage-list-item", { hasText: "carrinho" }).click();
     await workbench.page.locator(".coverage-deco-gutter.coverage-deco-hit").first().waitFor();
     await workbench.screenshot("coverage");
-    await workbench.pick("Test: Close Coverage");
+    await workbench.page.locator(".test-coverage-list-item").hover();
+    await workbench.page.locator('a[aria-label^="Clear Coverage"]').first().click();
   },
 
   "an endless test is cancelled": async (workbench) => {
@@ -109,6 +110,13 @@ const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
     await workbench.page.locator(".result-summary", { hasText: "10000/10000" }).waitFor();
     await workbench.expand("muitos");
     await workbench.row("0.pulso (Passed)").first().waitFor();
+  },
+
+  "a server that is missing is explained": async (workbench) => {
+    const folder = path.join(workbench.project, ".vscode");
+    fs.mkdirSync(folder);
+    fs.writeFileSync(path.join(folder, "settings.json"), '{ "prova.serverPath": "/nenhum" }');
+    await workbench.page.locator(".notification-toast", { hasText: "names no program" }).waitFor();
   },
 };
 

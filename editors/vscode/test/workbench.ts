@@ -31,6 +31,7 @@ const SETTINGS = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
+  "testing.saveBeforeTest": false,
   "terminal.integrated.gpuAcceleration": "off",
   "testing.automaticallyOpenTestResults": "neverOpen",
 };
