@@ -39,9 +39,9 @@ teste "calculada ${n}" para n em 0..2 {}
     3 prova.debugTest a.pulso::g::a | Depurar
     5 prova.runTest a.pulso::linha ${n} | Executar · ✗ 1 falhou · 1 passou
     5 prova.debugTest a.pulso::linha ${n} | Depurar
-    6 prova.runTest a.pulso::linha 1 | Executar “linha 1” · ✓ PASSOU …
+    6 prova.runTest a.pulso::linha 1 | Executar “linha 1” · ✓ PASSOU
     6 prova.debugTest a.pulso::linha 1 | Depurar
-    7 prova.runTest a.pulso::linha 2 | Executar “linha 2” · ✗ FALHOU …
+    7 prova.runTest a.pulso::linha 2 | Executar “linha 2” · ✗ FALHOU
     7 prova.debugTest a.pulso::linha 2 | Depurar
     9 prova.runTest a.pulso::calculada ${n} | Executar
     9 prova.debugTest a.pulso::calculada ${n} | Depurar

@@ -136,4 +136,9 @@ teste "processo" { assert_eq(processo.executar(["echo", "${N}"]).saida, "3\n") }
     }
     editor.save("a.pulso");
     assert_eq!(nth_run(&mut editor, 2).outcomes(), ["a.pulso::processo passed"]);
+
+    // An editor may restore an unsaved buffer when it opens a file.
+    editor.close("a.pulso");
+    editor.open_with("a.pulso", source);
+    assert_eq!(nth_run(&mut editor, 3).outcomes(), ["a.pulso::puro passed"]);
 }

@@ -168,3 +168,40 @@ fn a_debugger_s_events_become_results() {
     let hover = editor.hover("suite.pulso", ASSERTION);
     assert!(hover.contains("recebido") && !hover.contains("desatualizado"), "{hover}");
 }
+
+#[test]
+fn values_stand_at_the_ends_of_their_lines_until_their_code_changes() {
+    let source = r#"funcao mostra(n: Inteiro) {
+  imprimir(n)
+}
+teste "a" {
+  para n em 0..9 { mostra(n) }
+  imprimir("duas\nlinhas")
+  assert_eq(2 + 3, 4)
+}
+teste "b" { imprimir("fim") }
+"#;
+    let mut editor = Editor::start(&[("a.pulso", source)]);
+    let values = |editor: &mut Editor| {
+        let mut params = editor.document("a.pulso");
+        params["range"] = editor.range_of("a.pulso", &editor.text("a.pulso"));
+        let hints = list(&editor.request("textDocument/inlayHint", params));
+        let show = |hint: &Value| {
+            let Value::Object(at) = &hint["position"] else { panic!("{hint}") };
+            format!("{}:{} {}", at["line"], at["character"], text(&hint["label"]))
+        };
+        Vec::from_iter(hints.iter().filter(|hint| hint["kind"].is_null()).map(show))
+    };
+    editor.open("a.pulso");
+    editor.run(&[]);
+    editor.replace("a.pulso", "funcao", "\nfuncao");
+    let all = [
+        "2:13 → 0 · 1 · 2 · 3 · 4 … 9×",
+        r"6:26 → duas\nlinhas",
+        "7:21 ✗ recebido: 5",
+        "9:29 → fim",
+    ];
+    assert_eq!(values(&mut editor), all);
+    editor.replace("a.pulso", "imprimir(n)", "imprimir(-n)");
+    assert_eq!(values(&mut editor), all[3..]);
+}

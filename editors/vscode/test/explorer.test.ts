@@ -23,8 +23,10 @@ const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
   "the hover and the peek show the diff": async (workbench) => {
     const { page } = workbench;
     await workbench.lenses(/3\spassed/).waitFor();
+    await workbench.line("→ cupom de 5").waitFor();
     await workbench.line("5), 25)").hover({ position: { x: 40, y: 8 } });
     await page.locator(".monaco-hover:visible", { hasText: /\+\sreceived:\s35/ }).waitFor();
+    await page.locator(".monaco-hover:visible", { hasText: /Quick\sFix/ }).first().waitFor();
     await workbench.screenshot("hover");
     await page.locator(".test-error-content-widget").first().click();
     const peek = page.locator(".test-output-peek");

@@ -2,13 +2,14 @@
 
 use prova_exec::{Failure, harmless};
 use prova_messages::{editor as text, execution};
-use pulso_semantics::{File, TestKind};
+use pulso_semantics::File;
 use text_size::{TextRange, TextSize};
 
 use crate::Analysis;
 use crate::catalog::{Case, Tests};
 use crate::diagnostics::clipped;
 use crate::failures::Mover;
+use crate::results::Form;
 
 /// How many failed cases one hover describes.
 const MOST_CASES: usize = 3;
@@ -80,10 +81,10 @@ fn last_result(analysis: &Analysis, file: File, offset: TextSize) -> Option<Hove
     let entries = tests.entries(analysis);
     let entry = entries.iter().find(|entry| entry.name_range.contains_inclusive(offset))?;
     let cases = tests.cases_under(entry);
-    let is_one = entry.item.kind != TestKind::Group && cases[0].id == entry.id;
-    let summary = analysis.summary(&tests, &cases, is_one)?;
+    let form = Form::of(entry, &cases);
+    let summary = analysis.summary(&tests, &cases, form)?;
     let mut blocks = vec![Block::Title(format!("{summary} · {}", entry.label))];
-    if is_one {
+    if form != Form::Counts {
         detail(analysis, cases[0], &mut blocks);
     }
     Some(Hover { range: entry.name_range, blocks })

@@ -2,13 +2,14 @@
 
 use prova_exec::CaseId;
 use prova_messages::{Message, editor as text};
-use pulso_semantics::{File, TestKind, entry_point};
+use pulso_semantics::{File, entry_point};
 use pulso_syntax::{AstNode, ast};
 use text_size::TextRange;
 
 use crate::Analysis;
 use crate::catalog::Tests;
 use crate::diagnostics::clipped;
+use crate::results::Form;
 
 /// In characters. Several rows may share a line.
 const LONGEST_ROW_NAME: usize = 30;
@@ -56,18 +57,20 @@ pub fn lenses(analysis: &Analysis, file: File) -> Vec<Lens> {
     };
     if !entries.is_empty() {
         let cases: Vec<_> = (0..tests.catalog.items.len()).flat_map(|it| tests.cases(it)).collect();
-        let (titles, result) =
-            ([text::run_file(), text::debug_file()], analysis.summary(&tests, &cases, false));
+        let (titles, result) = (
+            [text::run_file(), text::debug_file()],
+            analysis.summary(&tests, &cases, Form::Counts),
+        );
         add(TextRange::default(), tests.catalog.id(), titles, result);
     }
     for entry in entries.iter().filter(|entry| entry.is_written()) {
         let cases = tests.cases_under(entry);
-        let is_one = entry.item.kind != TestKind::Group && cases[0].id == entry.id;
+        let form = if entry.is_row { Form::Outcome } else { Form::of(entry, &cases) };
         let (range, run) = match entry.is_row {
             true => (entry.range, text::run_named(clipped(&entry.label, LONGEST_ROW_NAME))),
             false => (tests.catalog.span(entry.index).range, text::run()),
         };
-        add(range, entry.id, [run, text::debug()], analysis.summary(&tests, &cases, is_one));
+        add(range, entry.id, [run, text::debug()], analysis.summary(&tests, &cases, form));
     }
     if let Some(range) = principal_name(analysis, file) {
         let lens = |title, command| Lens { range, title: analysis.say(title), command };

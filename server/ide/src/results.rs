@@ -13,7 +13,7 @@ use prova_messages::{Message, editor as text};
 use pulso_semantics::File;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::catalog::{Case, Tests};
+use crate::catalog::{Case, Entry, Tests};
 use crate::coverage::{Covered, Gathering};
 use crate::{Analysis, Revision};
 
@@ -49,6 +49,22 @@ pub(crate) struct CaseResult {
 pub(crate) struct Standing {
     pub(crate) result: Arc<CaseResult>,
     pub(crate) is_outdated: bool,
+}
+
+/// How results are summed up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    Counts,
+    Outcome,
+    OutcomeAndDuration,
+}
+
+impl Form {
+    /// For `entry`, whose cases are `cases`.
+    pub(crate) fn of(entry: &Entry, cases: &[Case]) -> Self {
+        let is_case = cases.first().is_some_and(|case| case.id == entry.id);
+        if is_case { Self::OutcomeAndDuration } else { Self::Counts }
+    }
 }
 
 /// Turns the events of one run into results. It holds no snapshot.
@@ -240,13 +256,14 @@ impl Analysis {
     }
 
     /// `✓ PASSOU 0,31 ms` for one case, and the counts for several. `None` if none has a result.
-    pub(crate) fn summary(&self, tests: &Tests, cases: &[Case], is_one: bool) -> Option<String> {
+    pub(crate) fn summary(&self, tests: &Tests, cases: &[Case], form: Form) -> Option<String> {
         let standings: Vec<_> = cases.iter().filter_map(|&it| self.standing(tests, it)).collect();
         let mut counts = Counts::default();
         standings.iter().for_each(|standing| counts.add(standing.result.verdict.outcome));
         let Verdict { outcome, duration_us, .. } = standings.first()?.result.verdict;
         let words = match outcome {
-            _ if !is_one => self.counted(counts),
+            _ if form == Form::Counts => self.counted(counts),
+            _ if form == Form::Outcome => self.say(outcome.label()),
             Outcome::Ignored | Outcome::Blocked => self.say(outcome.label()),
             _ => format!("{} {}", self.say(outcome.label()), self.say(duration(duration_us))),
         };

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use lsp_types::{
-    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
-    Position, Range, TextEdit, Url, WorkspaceEdit,
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, InlayHint, Location,
+    NumberOrString, Position, Range, TextEdit, Url, WorkspaceEdit,
 };
 use prova_exec::{Columns, SourceFile, Span};
 use prova_ide::diagnostics::{Finding, Level};
@@ -55,6 +55,21 @@ impl Snapshot<'_> {
             changes.entry(self.uri(file)).or_default().push(edit);
         }
         WorkspaceEdit::new(changes)
+    }
+
+    /// What the last run left at the ends of the lines in `range`.
+    pub fn value_hints(&self, file: File, range: TextRange) -> impl Iterator<Item = InlayHint> {
+        let values = prova_ide::values::values(&self.analysis, file, range);
+        values.into_iter().map(move |(offset, label)| InlayHint {
+            position: self.range(file, TextRange::empty(offset)).start,
+            label: label.into(),
+            kind: None,
+            padding_left: Some(true),
+            padding_right: None,
+            text_edits: None,
+            tooltip: None,
+            data: None,
+        })
     }
 
     /// All that is underlined in `file`.

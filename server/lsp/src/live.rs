@@ -130,6 +130,9 @@ impl Server {
 
     pub fn rerun_live(self: &Arc<Self>, snapshot: &Snapshot, view: &Arc<View>, touched: &Touched) {
         let project = snapshot.project;
+        if project.settings_error.is_some() {
+            return;
+        }
         let Some(live) = &mut *project.live.live.lock() else { return };
         let is_listed = |path: &_| view.lists(project, path);
         let edited = view.last_edited.as_deref();

@@ -22,7 +22,7 @@ pub struct View {
     pub documents: HashMap<Arc<Path>, Arc<Document>>,
     /// By root.
     pub projects: Arc<BTreeMap<PathBuf, Arc<OpenProject>>>,
-    /// No key was typed since the last save, so live mode may start processes.
+    /// No buffer has changed a text since the last save, so live mode may start processes.
     pub is_saved: bool,
     pub last_edited: Option<Arc<Path>>,
 }

@@ -76,8 +76,6 @@ impl Workspace {
             Arc::new(SourceFile::new(source.path().clone(), source.name().clone(), text.into()))
         });
         self.lanes.postpone_calm_work();
-        let view = Arc::make_mut(&mut self.view);
-        (view.is_saved, view.last_edited) = (false, Some(source.path().clone()));
         self.set_document(
             open.source.path(),
             Some(Document { version, source, ..(*open).clone() }),
@@ -113,8 +111,10 @@ impl Workspace {
             None => documents.remove(path),
         };
         // Any project may import the file.
-        for project in self.view.projects.values() {
+        for project in self.view.projects.clone().values() {
             if project.host.lock().set_buffer(path, text.clone(), self.view.revision) {
+                let view = Arc::make_mut(&mut self.view);
+                (view.is_saved, view.last_edited) = (false, Some(path.into()));
                 self.text_changed(project, path);
             }
         }

@@ -119,7 +119,8 @@ pub async fn hints(
     params: InlayHintParams,
 ) -> Result<Option<Vec<InlayHint>>> {
     let answer = server.read(&params.text_document.uri, move |snapshot, file| {
-        let found = hints::hints(&snapshot.analysis, file, snapshot.bytes(file, params.range));
+        let range = snapshot.bytes(file, params.range);
+        let found = hints::hints(&snapshot.analysis, file, range);
         let hints = found.into_iter().map(|hint| InlayHint {
             position: snapshot.range(file, TextRange::empty(hint.offset)).start,
             label: hint.label.into(),
@@ -134,7 +135,7 @@ pub async fn hints(
             tooltip: None,
             data: None,
         });
-        Ok(Some(hints.collect()))
+        Ok(Some(hints.chain(snapshot.value_hints(file, range)).collect()))
     });
     answer.await
 }
