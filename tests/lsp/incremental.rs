@@ -100,9 +100,9 @@ const DATA: Slots = &[&["a", "b", "a\nc"]];
 const FILES: [(&str, Slots); 4] =
     [("base.pulso", BASE), ("suite.pulso", SUITE), ("sub/outro.pulso", OTHER), ("dados.txt", DATA)];
 
-struct Session {
-    editor: Editor,
-    random: fastrand::Rng,
+pub struct Session {
+    pub editor: Editor,
+    pub random: fastrand::Rng,
     /// The variant of each slot of each file.
     chosen: Vec<Vec<usize>>,
 }
@@ -113,7 +113,7 @@ fn render(slots: Slots, chosen: &[usize]) -> String {
 
 impl Session {
     /// The first two files are edited in buffers, and the others on disk.
-    fn start(seed: u64) -> Self {
+    pub fn start(seed: u64) -> Self {
         let chosen: Vec<_> = FILES.iter().map(|(_, slots)| vec![0; slots.len()]).collect();
         let mut editor = Editor::spawn("projeto", &[]);
         FILES
@@ -125,7 +125,7 @@ impl Session {
         Self { editor, random: fastrand::Rng::with_seed(seed), chosen }
     }
 
-    fn edit(&mut self) {
+    pub fn edit(&mut self) {
         let file = *self.random.choice(&[0, 0, 0, 1, 1, 1, 2, 3]).unwrap();
         let ((name, slots), chosen) = (FILES[file], &mut self.chosen[file]);
         let slot = self.random.usize(..slots.len());
@@ -153,6 +153,24 @@ impl Session {
         fresh
     }
 
+    /// Compares results, catalog and diagnostics, asked for and pushed.
+    pub fn assert_equals_fresh(&mut self, seed: u64) {
+        let (mut fresh, what) = (self.fresh(), self.describe(seed));
+        let editor = &mut self.editor;
+        let expected = catalog(&mut fresh);
+        assert_eq!(verdicts(editor.run(&[]).0), verdicts(fresh.run(&[]).0), "{what}");
+        for (name, _) in &FILES[..3] {
+            // What was pushed, with no request to prompt it, comes to be the same.
+            let tests = expected.get(*name).map(list).unwrap_or_default();
+            editor.wait_until(|it| list(&it.last("prova/catalogChanged", name)["tests"]) == tests);
+            let exists = editor.root.join(name).exists();
+            let diagnostics = if exists { fresh.pull(name) } else { Vec::new() };
+            assert!(!exists || editor.pull(name) == diagnostics, "{name}: {what}");
+            editor.pushed(name, |shown| shown == diagnostics);
+        }
+        assert_eq!(catalog(editor), expected, "{what}");
+    }
+
     fn describe(&self, seed: u64) -> String {
         format!("seed {seed}, variants {:?}", self.chosen)
     }
@@ -169,22 +187,7 @@ fn incremental_equals_fresh() {
         let mut session = Session::start(seed);
         for _ in 0..8 {
             (0..session.random.usize(1..5)).for_each(|_| session.edit());
-            let (mut fresh, what) = (session.fresh(), session.describe(seed));
-            let editor = &mut session.editor;
-            let expected = catalog(&mut fresh);
-            assert_eq!(verdicts(editor.run(&[]).0), verdicts(fresh.run(&[]).0), "{what}");
-            for (name, _) in &FILES[..3] {
-                // What was pushed, with no request to prompt it, comes to be the same.
-                let tests = expected.get(*name).map(list).unwrap_or_default();
-                editor.wait_until(|it| {
-                    list(&it.last("prova/catalogChanged", name)["tests"]) == tests
-                });
-                let exists = editor.root.join(name).exists();
-                let diagnostics = if exists { fresh.pull(name) } else { Vec::new() };
-                assert!(!exists || editor.pull(name) == diagnostics, "{name}: {what}");
-                editor.pushed(name, |shown| shown == diagnostics);
-            }
-            assert_eq!(catalog(editor), expected, "{what}");
+            session.assert_equals_fresh(seed);
         }
     }
 }

@@ -13,6 +13,7 @@ mod lifecycle;
 mod live;
 mod results;
 mod runs;
+mod soak;
 mod transcript;
 mod wire;
 mod workspace;
