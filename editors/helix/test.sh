@@ -30,4 +30,7 @@ until_shown 'aplica o desconto'
 until_shown 'Run the tests of this file' Space a
 until_shown 'expected 25, received 35' Enter
 until_shown '+ received: 35' Space k
+terminal send-keys Escape
+printf 'funcao principal() {\n  imprimir(6 * 7)\n}\n' >programa.pulso
+until_shown ': 42' ':debug-start program programa.pulso' Enter
 echo 'Helix: ok'

@@ -62,6 +62,11 @@ export function createClient(
   const client = new LanguageClient("prova", "Prova", launch, {
     documentSelector: [{ scheme: "file", language: "pulso" }],
     middleware: {
+      // VS Code draws its own badge with the received value, right over the server's hint.
+      provideInlayHints: async (document, range, token, next) =>
+        (await next(document, range, token))?.filter(
+          ({ label }) => typeof label !== "string" || !label.startsWith("✗"),
+        ),
       executeCommand: (command, args: unknown[], next): unknown =>
         commands.get(command)?.(args[0], () => next(command, args)) ?? next(command, args),
     },

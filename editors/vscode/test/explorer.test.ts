@@ -24,7 +24,7 @@ const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
     const { page } = workbench;
     await workbench.lenses(/3\spassed/).waitFor();
     await workbench.line("→ cupom de 5").waitFor();
-    await workbench.line("5), 25)").hover({ position: { x: 40, y: 8 } });
+    await workbench.line("desconto: 5)").hover({ position: { x: 40, y: 8 } });
     await page.locator(".monaco-hover:visible", { hasText: /\+\sreceived:\s35/ }).waitFor();
     await page.locator(".monaco-hover:visible", { hasText: /Quick\sFix/ }).first().waitFor();
     await workbench.screenshot("hover");
@@ -47,7 +47,7 @@ const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
   },
 
   "a renamed test leaves no dead node, and the tree stays open": async (workbench) => {
-    await workbench.line("soma os preços").click({ position: { x: 4, y: 8 } });
+    await workbench.line("soma os preços").click({ position: { x: 60, y: 8 } });
     for (const key of ["End", "ArrowLeft", "ArrowLeft", "ArrowLeft"]) {
       await workbench.page.keyboard.press(key);
     }

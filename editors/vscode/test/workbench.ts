@@ -93,7 +93,7 @@ export class Workbench {
 
   /** Types `text` over what the line that has `old` holds, without saving. */
   async retype(old: string, text: string): Promise<void> {
-    await this.line(old).click({ position: { x: 4, y: 8 } });
+    await this.line(old).click({ position: { x: 60, y: 8 } });
     await this.page.keyboard.press("End");
     await this.page.keyboard.press("Shift+Home");
     await this.page.keyboard.insertText(text);
