@@ -7,7 +7,7 @@ use prova_exec::{Action, Cancel, Case, Event, Options, Outcome, Plan, Pool, Verd
 use prova_project::{Mode, Project, Selected, Settings, Texts};
 
 use crate::covering::Covering;
-use crate::trial::{Laboratory, Trial, Witness};
+use crate::trial::{Laboratory, Trial, Witness, work};
 use crate::{Fate, Mutant, Score};
 
 /// It holds no snapshot, so an editor's user can go on typing while it runs.
@@ -78,11 +78,7 @@ impl Campaign {
                 _ => {}
             }
         }
-        passing.sort_by_key(|&index| {
-            let Action::Run(steps) = &self.plan.cases[index].action else { return 0 };
-            let inputs = steps.property.as_ref().map_or(1, |property| property.repetitions);
-            inputs.saturating_mul(verdicts[index].steps + 1)
-        });
+        passing.sort_by_key(|&index| work(&self.plan.cases[index], verdicts[index].steps));
         Suite { failing, left_out, passing, verdicts, outputs }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use prova_exec::{Action, Job, Outcome, Plan, SourceFile, Steps, Verdict, Worker};
+use prova_exec::{Action, Case, Job, Outcome, Plan, SourceFile, Steps, Verdict, Worker};
 use prova_project::{Blocking, Mode, Project, Selected, Settings, Texts};
 use pulso_semantics::{Decl, DeclKind, has_errors, syntax_diagnostics};
 use pulso_syntax::STACK_SIZE;
@@ -20,6 +20,9 @@ const HEAP_FACTOR: usize = 4;
 const LEAST_HEAP: usize = 1 << 20;
 /// Most mutants die at their first cases, so only a few are linked at first.
 const FIRST_BATCH: usize = 3;
+/// Optimising takes longer than so few steps do. Without it there are more of them, which only a
+/// limit this far below the spare ones leaves room for.
+const STEPS_WORTH_OPTIMISING: u64 = 1_000;
 
 /// What all the trials of a campaign share.
 pub(crate) struct Laboratory {
@@ -98,7 +101,10 @@ impl Trial {
                 };
             }
             let cases: Vec<Selected> = batch.iter().map(|it| it.case_in(project)).collect();
-            let plan = project.plan(&cases, &self.laboratory.settings, Mode::Normal);
+            let steps = batch.iter().map(|it| it.work()).fold(0, u64::saturating_add);
+            let mode =
+                if steps < STEPS_WORTH_OPTIMISING { Mode::Unoptimised } else { Mode::Normal };
+            let plan = project.plan(&cases, &self.laboratory.settings, mode);
             let judge = |(index, it): (usize, &&Witness)| it.judge(plan.only(index), worker);
             if let Some(fate) = batch.iter().enumerate().find_map(judge) {
                 return fate;
@@ -156,6 +162,10 @@ impl Witness {
         Self { case, original, steps, heap: OnceLock::new() }
     }
 
+    fn work(&self) -> u64 {
+        work(&self.original.cases[0], self.steps)
+    }
+
     /// No mutant adds or removes a test, so its place in the catalog is the same.
     fn case_in(&self, project: &Project) -> Selected {
         let catalog = project.catalog(project.file(self.case.catalog.source.path())).clone();
@@ -200,6 +210,12 @@ impl Witness {
         };
         limits.find(is_enough).map_or(most, |enough| enough.saturating_mul(HEAP_FACTOR).min(most))
     }
+}
+
+/// About how many steps `case` takes in all, if one run of its body takes `steps`.
+pub(crate) fn work(case: &Case, steps: u64) -> u64 {
+    let Action::Run(Steps { property: Some(property), .. }) = &case.action else { return steps };
+    property.repetitions.saturating_mul(steps + 1)
 }
 
 fn is_out_of_memory(verdict: &Verdict) -> bool {
