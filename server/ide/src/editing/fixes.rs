@@ -124,7 +124,7 @@ fn declarations_called<'db>(analysis: &'db Analysis, here: File, name: &str) -> 
     if modules.is_empty() {
         let private = index.files().filter(|file| {
             file.mentions(name)
-                && file.entries.iter().any(|(it, _)| it.parent.is_none() && it.name == name)
+                && file.entries().iter().any(|(it, _)| it.parent.is_none() && it.name == name)
         });
         modules = nearest_first(db, here, private.map(|it| db.file(&it.path)).collect());
     }

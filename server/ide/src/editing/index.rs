@@ -3,6 +3,7 @@
 //! It is built at its first use. After that an edit costs the work of one file, and the folders are
 //! walked again only when one of them, or a `.gitignore`, has changed.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
@@ -60,12 +61,16 @@ pub(crate) struct Indexed {
     /// As the database knows it.
     pub(crate) path: Arc<Path>,
     pub(crate) source: Arc<SourceFile>,
-    /// Each with its name folded.
-    pub(crate) entries: Vec<(Entry, String)>,
     pub(crate) imports: Vec<Arc<Path>>,
+    summary: Arc<Summary>,
+    is_unsaved: bool,
+}
+
+struct Summary {
+    entries: Box<[(Entry, String)]>,
+    written_imports: Vec<String>,
     /// The hashes of its identifiers, sorted.
     mentioned: Box<[u64]>,
-    is_unsaved: bool,
 }
 
 impl Index {
@@ -258,42 +263,53 @@ impl Export {
     }
 }
 
+/// Its own query, so that what an edit interrupts is not done again. The tree of a saved file is
+/// dropped, since most are never asked about and it is by far the largest part.
+#[salsa::tracked(no_eq)]
+fn summary(db: &dyn Db, file: File, is_unsaved: bool) -> Arc<Summary> {
+    let tree = match is_unsaved {
+        true => Cow::Borrowed(parse(db, file)),
+        false => Cow::Owned(pulso_syntax::parse(file.text(db))),
+    };
+    let root = tree.root();
+    let paths = root.children().filter_map(|it| ast::Import::cast(it)?.path()?.constant());
+    let written_imports: Vec<String> = paths.map(Cow::into_owned).collect();
+    let words = root.descendant_tokens().filter(|it| it.kind() == Kind::Ident).map(|it| it.text());
+    // An import of a whole module binds the name of its file.
+    let modules = written_imports.iter().map(|it| super::imports::module_name(it));
+    let mut mentioned: Vec<_> = words.chain(modules).map(|it| hash(&normalize(it))).collect();
+    mentioned.sort_unstable();
+    mentioned.dedup();
+    let with_folded = |entry: Entry| {
+        let folded = fold(&entry.name);
+        (entry, folded)
+    };
+    let entries = entries(root).into_iter().map(with_folded).collect();
+    Arc::new(Summary { entries, written_imports, mentioned: mentioned.into() })
+}
+
 impl Indexed {
     fn new(project: &Project, file: File, path: Arc<Path>) -> Self {
-        let db = project.db();
-        let root = parse(db, file).root();
-        let words = root.descendant_tokens().filter(|it| it.kind() == Kind::Ident);
-        let mut mentioned: Vec<_> = words.map(|it| hash(&normalize(it.text()))).collect();
-        let mut imports = Vec::new();
-        for written in root.children().filter_map(|it| ast::Import::cast(it)?.path()?.constant()) {
-            // An import of a whole module binds the name of its file.
-            mentioned.push(hash(&normalize(super::imports::module_name(&written))));
-            let imported = import_path(project.root(), &path, &written);
-            imports.extend(imported.map(|it| Arc::from(project.file(&it).path(db))));
-        }
-        mentioned.sort_unstable();
-        mentioned.dedup();
-        let with_folded = |entry: Entry| {
-            let folded = fold(&entry.name);
-            (entry, folded)
-        };
-        Self {
-            source: project.source(file).clone(),
-            entries: entries(root).into_iter().map(with_folded).collect(),
-            imports,
-            mentioned: mentioned.into(),
-            is_unsaved: project.has_overlay(&path),
-            path,
-        }
+        let (db, is_unsaved) = (project.db(), project.has_overlay(&path));
+        let summary = summary(db, file, is_unsaved).clone();
+        let imported =
+            summary.written_imports.iter().filter_map(|it| import_path(project.root(), &path, it));
+        let imports = imported.map(|it| project.file(&it).path(db).into()).collect();
+        Self { path, source: project.source(file).clone(), imports, summary, is_unsaved }
+    }
+
+    /// Each with its name folded.
+    pub(crate) fn entries(&self) -> &[(Entry, String)] {
+        &self.summary.entries
     }
 
     /// It may rarely say yes by mistake, but never no.
     pub(crate) fn mentions(&self, name: &str) -> bool {
-        self.mentioned.binary_search(&hash(name)).is_ok()
+        self.summary.mentioned.binary_search(&hash(name)).is_ok()
     }
 
     fn exported(&self) -> impl Iterator<Item = &SmolStr> {
-        self.entries.iter().filter(|(entry, _)| entry.is_exported).map(|(entry, _)| &entry.name)
+        self.entries().iter().filter(|(entry, _)| entry.is_exported).map(|(entry, _)| &entry.name)
     }
 
     fn export_keys(&self) -> impl Iterator<Item = (SmolStr, Export)> {

@@ -55,8 +55,8 @@ pub fn search(analysis: &Analysis, query: &str) -> Vec<Found> {
         query.rsplit_once('.').map(|(outer, inner)| (Query::new(outer), Query::new(inner)));
     let mut found = Vec::new();
     for file in index.files() {
-        for (entry, folded) in file.entries.iter().filter(|(it, _)| it.kind != SymbolKind::Hook) {
-            let container = entry.parent.map(|parent| &file.entries[parent].0.name);
+        for (entry, folded) in file.entries().iter().filter(|(it, _)| it.kind != SymbolKind::Hook) {
+            let container = entry.parent.map(|parent| &file.entries()[parent].0.name);
             let as_member = || {
                 let (outer, inner) = qualified.as_ref()?;
                 inner
