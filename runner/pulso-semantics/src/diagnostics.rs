@@ -1,12 +1,13 @@
 //! Gathers the compile errors that the queries found, and places them in their file.
 
 use prova_messages::{Diagnostic, checker as say, codes::checker as code};
-use pulso_syntax::{AstNode, Kind, ast};
+use pulso_syntax::{AstNode, ast};
 use text_size::TextRange;
 
+use crate::body::ExprKind;
 use crate::header::header;
 use crate::items::items;
-use crate::{Db, Decl, DeclKind, File, Source, all_declarations, body, parse};
+use crate::{Body, Db, Decl, DeclKind, File, Source, Ty, all_declarations, body, parse};
 
 /// Every compile error of `file`, in source order.
 pub fn file_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
@@ -56,17 +57,21 @@ pub(crate) fn is_part_of_broken_text<'db>(db: &'db dyn Db, decl: Decl<'db>) -> b
     let Some(parent) = decl.parent(db) else { return false };
     match decl.kind(db) {
         DeclKind::Default | DeclKind::ImportedName => !parent.early_errors(db).is_empty(),
-        DeclKind::Rows | DeclKind::RowName => parent.early_errors(db).iter().any(|error| {
-            let body = ast::Test::cast(parent.syntax(db)).and_then(ast::Test::body);
-            body.is_none_or(|body| error.range.start() < body.range().start())
-                || decl.syntax(db).descendant_elements().any(|it| is_error(it.kind()))
-        }),
+        DeclKind::Rows | DeclKind::RowName => {
+            let Some(first) = parent.early_errors(db).iter().map(|it| it.range.start()).min()
+            else {
+                return false;
+            };
+            let test_body = ast::Test::cast(parent.syntax(db)).and_then(ast::Test::body);
+            // What is missing at the end of the header is reported at the token after it.
+            test_body.is_none_or(|it| first < it.range().start()) || has_hole(body(db, decl))
+        }
         _ => false,
     }
 }
 
-fn is_error(kind: Kind) -> bool {
-    matches!(kind, Kind::Error | Kind::ErrorExpr | Kind::ErrorPattern | Kind::ErrorType)
+fn has_hole(body: &Body<'_>) -> bool {
+    body.exprs.iter().any(|expr| expr.kind == ExprKind::Error || expr.ty == Ty::Error)
 }
 
 fn unreadable(db: &dyn Db, file: File) -> Option<Diagnostic> {

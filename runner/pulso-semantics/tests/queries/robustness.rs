@@ -66,6 +66,14 @@ fn every_prefix_of_a_program_is_checked() {
 }
 
 #[test]
+fn rows_that_are_cut_short_by_the_body_are_blocked() {
+    for rows in ["[1].", "[1] +", "[1]?.", "[1].mapear(|n| n."] {
+        let text = format!("teste \"${{n}}\" para n em {rows}{{ assert(n < 3) }}");
+        assert!(!check(&mut Workspace::new(&[]), &text));
+    }
+}
+
+#[test]
 fn programs_with_words_swapped_are_checked() {
     let mut workspace = Workspace::new(&[]);
     let library = library_files(&workspace.db).into_iter().map(|file| file.text(&workspace.db));
