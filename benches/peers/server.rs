@@ -84,7 +84,7 @@ impl Side {
         let mut server = self.open(project)?;
         server.settle()?;
         Ok(Contender::new(self.name, move || {
-            let ((line, column), is_wrong) = (self.returned, times.len() % 2 == 0);
+            let ((line, column), is_wrong) = (self.returned, times.len().is_multiple_of(2));
             std::thread::sleep(Duration::from_millis(3));
             let sample = server.timed(|server| {
                 let letter = if is_wrong { "q" } else { "x" };

@@ -7,7 +7,7 @@
 //! | `expected/` | the project's files at the end; without it, nothing may change |
 //!
 //! A command may start with `NAME=value` and end with `< file`. Durations are written as `0`.
-//! `UPDATE_SCENARIOS=1 cargo test --test scenarios` rewrites the expectations, for you to review.
+//! `PROVA_UPDATE=1 cargo test --test scenarios` rewrites the expectations, for you to review.
 
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
@@ -44,7 +44,7 @@ fn check(folder: &Path) -> Result<(), Failed> {
     assert!(!actual.is_empty(), "the transcript has no command");
     assert_eq!(tree(&sandbox.root.with_file_name("tmp")), Tree::new(), "a scratch folder is left");
 
-    if std::env::var_os("UPDATE_SCENARIOS").is_some() {
+    if std::env::var_os("PROVA_UPDATE").is_some() {
         fs::write(folder.join("transcript.txt"), actual)?;
         _ = fs::remove_dir_all(folder.join("expected"));
         return if files == input { Ok(()) } else { write_tree(&files, &folder.join("expected")) };

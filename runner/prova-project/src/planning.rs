@@ -76,17 +76,17 @@ impl Project {
 
         let mut roots = Roots { declarations: others, scopes: FxHashMap::default() };
         let mut add = |test: &Test| roots.add(self, &test[0]);
-        let bodies: Vec<Result<usize, Verdict>> = tests
+        let bodies: Vec<Result<usize, Box<Verdict>>> = tests
             .iter()
             .zip(verdicts)
-            .map(|(test, it)| it.map_or_else(|| Ok(add(test)), Err))
+            .map(|(test, it)| it.map_or_else(|| Ok(add(test)), |it| Err(it.into())))
             .collect();
         let linked = cadencia_compiler::link(self.db(), &roots.declarations, mode);
 
         let step = |root: usize| match &linked.entries[root] {
             Ok(Entry::Function(function)) => Ok(Step::Call(*function)),
             Ok(Entry::Global(global)) => Ok(Step::Initialise(*global)),
-            Err(problem) => Err(blocked(&self.problem_of(problem), settings)),
+            Err(problem) => Err(Box::new(blocked(&self.problem_of(problem), settings))),
         };
         let hooks = roots.hooks(step);
         let mut planned = Vec::with_capacity(cases.len());
@@ -101,7 +101,11 @@ impl Project {
                     let property = self.property(case, settings);
                     Steps { hooks, body, arguments, world_seed: None, property }
                 });
-                planned_case(case, steps.map_or_else(Action::Report, Action::Run), settings)
+                planned_case(
+                    case,
+                    steps.map_or_else(|it| Action::Report(*it), Action::Run),
+                    settings,
+                )
             }));
         }
         let program = self.program(linked.image.clone());
@@ -240,8 +244,8 @@ impl<'db> Roots<'db> {
 
     fn hooks(
         &self,
-        step: impl Fn(usize) -> Result<Step, Verdict>,
-    ) -> FxHashMap<Scope, Result<Arc<Hooks>, Verdict>> {
+        step: impl Fn(usize) -> Result<Step, Box<Verdict>>,
+    ) -> FxHashMap<Scope, Result<Arc<Hooks>, Box<Verdict>>> {
         let steps = |roots: std::ops::Range<usize>| roots.map(&step).collect::<Result<_, _>>();
         let hooks = |&[start, middle, end]: &[usize; 3]| {
             Ok(Arc::new(Hooks { before: steps(start..middle)?, after: steps(middle..end)? }))

@@ -15,7 +15,9 @@ use crate::lenses::Command;
 /// In characters.
 const LONGEST_NAME: usize = 60;
 
-const SOURCES: &[fn(&Analysis, File, TextRange) -> Vec<Action>] = &[
+type Source = fn(&Analysis, File, TextRange) -> Vec<Action>;
+
+const SOURCES: &[Source] = &[
     accept,
     editing::fixes::across_files,
     fixes,

@@ -17,7 +17,9 @@ const MOST_LINES: usize = 60;
 /// In characters.
 const LONGEST_LINE: usize = 500;
 
-const SOURCES: &[fn(&Analysis, File, TextSize) -> Option<Hover>] =
+type Source = fn(&Analysis, File, TextSize) -> Option<Hover>;
+
+const SOURCES: &[Source] =
     &[failed_here, last_result, crate::editing::explanation::explain, crate::coverage::hover];
 
 pub struct Hover {

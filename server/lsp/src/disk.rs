@@ -114,7 +114,7 @@ impl Server {
             })
         };
         // What changes in a folder is reported by itself.
-        let matters = |it: &Change| !is_private(&it.path) && !(it.is_rewrite && it.path.is_dir());
+        let matters = |it: &Change| !(is_private(&it.path) || (it.is_rewrite && it.path.is_dir()));
         let mut paths: Vec<_> = changes.into_iter().filter(matters).map(|it| it.path).collect();
         paths.sort();
         paths.dedup();

@@ -50,7 +50,7 @@ fn run(options: &Options, console: &mut Console) -> Outcome {
     };
 
     let mut host = RealHost::new(project.program(linked.image.clone()));
-    host.arguments = arguments.into_iter().map(Into::into).collect();
+    host.arguments = arguments;
     host.stdin = Box::new(BufReader::new(io::stdin()));
     host.stderr = Box::new(io::stderr());
     host.stdout = match io::stdout().is_terminal() {
