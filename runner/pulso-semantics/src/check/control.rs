@@ -100,7 +100,7 @@ impl<'db> Checker<'db> {
             let then = self.coerce(then, &Ty::Unit, Because::Context);
             return self.push(ExprKind::If { condition, then, otherwise: None }, Ty::Unit, range);
         };
-        let mut branches = [then, self.infer(otherwise, expect)];
+        let mut branches = [then, self.infer_after(Some(&then), otherwise, expect)];
         let ty = self.merge(&mut branches, expect, Because::FirstBranch);
         self.push(
             ExprKind::If { condition, then: branches[0], otherwise: Some(branches[1]) },

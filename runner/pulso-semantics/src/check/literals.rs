@@ -79,7 +79,10 @@ impl<'db> Checker<'db> {
         let expected = self.expected(expect).filter(|ty| matches!(ty, Ty::List(_)));
         let expect =
             self.for_each_branch(expect.for_part(expected.as_ref().map(|ty| &ty.parts()[0])));
-        let mut items: Vec<_> = list.items().map(|item| self.infer(item, expect)).collect();
+        let mut items = Vec::new();
+        for item in list.items() {
+            items.push(self.infer_after(items.first(), item, expect));
+        }
         let item = self.item_type(&mut items, expect);
         self.push(ExprKind::List(items.into()), Ty::list(item), list.range())
     }
@@ -89,12 +92,29 @@ impl<'db> Checker<'db> {
         let [for_keys, for_values] = [0, 1].map(|part| {
             self.for_each_branch(expect.for_part(expected.as_ref().map(|ty| &ty.parts()[part])))
         });
-        let entry = |(key, value)| (self.infer(key, for_keys), self.infer(value, for_values));
-        let (mut keys, mut values): (Vec<_>, Vec<_>) = map.entries().map(entry).unzip();
+        let (mut keys, mut values) = (Vec::new(), Vec::new());
+        for (key, value) in map.entries() {
+            keys.push(self.infer(key, for_keys));
+            values.push(self.infer_after(values.first(), value, for_values));
+        }
         let ty =
             Ty::map(self.item_type(&mut keys, for_keys), self.item_type(&mut values, for_values));
         let entries = keys.into_iter().zip(values).flat_map(<[ExprId; 2]>::from).collect();
         self.push(ExprKind::Map(entries), ty, map.range())
+    }
+
+    /// An item or a branch. Where nothing else tells, a closure is of the type of the first one.
+    pub(super) fn infer_after(
+        &mut self,
+        first: Option<&ExprId>,
+        expr: ast::Expr<'db>,
+        expect: Expect<'_, 'db>,
+    ) -> ExprId {
+        let is_open = !matches!(expect, Expect::Unused | Expect::Demand(..));
+        match first.map(|&first| self.ty(first)) {
+            Some(like @ Ty::Function(_)) if is_open => self.infer(expr, Expect::Hint(&like)),
+            _ => self.infer(expr, expect),
+        }
     }
 
     fn item_type(&mut self, items: &mut [ExprId], expect: Expect<'_, 'db>) -> Ty<'db> {

@@ -37,7 +37,11 @@ impl<'db> Checker<'db> {
             patterns_are_right &= self.names.diagnostics.len() == errors_before;
             let guard =
                 arm.guard().map(|guard| self.check(Some(guard), &Ty::Bool, Because::Condition));
-            let value = self.infer_if_present(arm.body(), expect);
+            let first = arms.first().map(|first: &Arm| &first.value);
+            let value = match arm.body() {
+                Some(body) => self.infer_after(first, body, expect),
+                None => self.broken(arm.range()),
+            };
             self.locals.close_scope(scope);
             arms.push(Arm { pattern, guard, value, is_unreachable: false });
         }
