@@ -80,9 +80,10 @@ const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
     const endless = '@tempo_limite(600000)\nteste "sem fim" { enquanto verdadeiro {} }';
     fs.writeFileSync(path.join(workbench.project, "infinito.pulso"), endless);
     await workbench.act("infinito.pulso", "Run Test");
-    await workbench.row("infinito.pulso (Running)").waitFor();
+    const spinner = workbench.row("infinito.pulso").locator(".codicon-loading");
+    await spinner.waitFor();
     await workbench.pick("Test: Cancel Test Run");
-    await workbench.row("infinito.pulso (Running)").waitFor({ state: "detached" });
+    await spinner.waitFor({ state: "detached" });
     fs.rmSync(path.join(workbench.project, "infinito.pulso"));
     await workbench.row("infinito.pulso").waitFor({ state: "detached" });
   },

@@ -39,10 +39,14 @@ use pulso_syntax::STACK_SIZE;
 use crate::outbox::Outbox;
 use crate::server::Server;
 
+/// Each costs megabytes of the allocator's pages. A request that waits for one holds no snapshot.
+const REQUEST_WORKERS: usize = 6;
+
 /// Serves one client on stdin and stdout, until it leaves.
 pub fn serve_stdio() -> io::Result<ExitCode> {
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(1)
+        .max_blocking_threads(REQUEST_WORKERS)
         .thread_stack_size(STACK_SIZE)
         .build()?;
     let server = Server::start(Outbox::new(io::stdout()))?;
