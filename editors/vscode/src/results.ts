@@ -5,17 +5,24 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import type * as protocol from "./protocol";
 import type { TestTree } from "./tree";
 
+const EVENTS_AT_ONCE = 100;
+
 export class Results {
+  private shown = 0;
+
   constructor(
     private readonly tree: TestTree,
     private readonly client: LanguageClient,
   ) {}
 
-  show(run: vscode.TestRun, { root, events }: protocol.TestEvents): void {
+  async show(run: vscode.TestRun, { root, events }: protocol.TestEvents): Promise<void> {
     // Most cases start and end within one batch, and each call here is a message to the window.
     const finished = new Set(events.flatMap((it) => (it.type === "CaseFinished" ? [it.id] : [])));
     for (const event of events) {
+      if (run.token.isCancellationRequested) return;
       if (!("id" in event)) continue;
+      // A round trip to the window lets it draw, where thousands of results at once would freeze it.
+      if (++this.shown % EVENTS_AT_ONCE === 0) await vscode.commands.executeCommand("noop");
       const item = this.tree.find(root, event.id);
       if (item === undefined) continue;
       if (event.type === "Stdout") run.appendOutput(forTerminal(event.text), undefined, item);

@@ -14,8 +14,19 @@ export type Launcher = (
   run: vscode.TestRun,
 ) => Promise<unknown>;
 
+/** One project's part of a run. */
+interface Part {
+  run: vscode.TestRun;
+  /** Resolves when the events so far have been shown. */
+  shown: Promise<void>;
+  done: () => void;
+}
+
+/** Marking more as waiting would take the window longer than running them takes. */
+const MOST_ENQUEUED = 500;
+
 export class Runs {
-  private readonly active = new Map<string, { run: vscode.TestRun; done: () => void }>();
+  private readonly active = new Map<string, Part>();
   private readonly results: Results;
 
   constructor(
@@ -57,7 +68,11 @@ export class Runs {
     }
     const part = this.active.get(batch.runId);
     if (part === undefined) return;
-    this.results.show(part.run, batch);
+    part.shown = part.shown
+      .then(() => this.results.show(part.run, batch))
+      .catch((error: unknown) => {
+        this.client.error("Showing results failed", error, false);
+      });
     if (batch.events.at(-1)?.type === "SuiteFinished") this.end(batch.runId);
   }
 
@@ -67,7 +82,8 @@ export class Runs {
 
   /** Stops waiting for a run, whether or not its last event came. */
   end(runId: string): void {
-    this.active.get(runId)?.done();
+    const part = this.active.get(runId);
+    void part?.shown.then(part.done);
     this.active.delete(runId);
   }
 
@@ -79,9 +95,10 @@ export class Runs {
     const included = request.include ?? [...this.controller.items].map(([, item]) => item);
     for (const item of included) await this.tree.loadRows(item);
     const excluded = new Set(request.exclude?.flatMap((item) => [...descendants(item)]));
-    for (const item of included.flatMap((top) => [...descendants(top)])) {
-      if (item.children.size === 0 && !excluded.has(item)) run.enqueued(item);
-    }
+    const cases = included
+      .flatMap((top) => [...descendants(top)])
+      .filter((item) => item.children.size === 0 && !excluded.has(item));
+    for (const item of cases.length > MOST_ENQUEUED ? [] : cases) run.enqueued(item);
   }
 
   private async launchPart(
@@ -117,7 +134,9 @@ export class Runs {
         this.end(runId);
       });
     });
-    await new Promise<void>((done) => this.active.set(runId, { run, done }));
+    await new Promise<void>((done) =>
+      this.active.set(runId, { run, shown: Promise.resolve(), done }),
+    );
     cancellation.dispose();
   }
 }
