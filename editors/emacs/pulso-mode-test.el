@@ -40,7 +40,9 @@
     (eglot-execute-command server (intern (plist-get command :command))
                            (plist-get command :arguments))
     (with-timeout (60 (ert-fail "no diagnostic came"))
-      (while (not (pulso-test-failures))))
+      ;; As ElDoc does.  Emacs 28 leaves what came with an answer unread until more comes.
+      (while (not (pulso-test-failures))
+        (jsonrpc-request server :textDocument/hover place)))
     (should (string-match-p "expected 25, received 35" (car (pulso-test-failures))))
     (should (string-match-p "\\+ received: 35"
                             (format "%s" (jsonrpc-request server :textDocument/hover place))))

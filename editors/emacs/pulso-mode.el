@@ -62,14 +62,7 @@
 ;;;###autoload
 (add-to-list 'auto-mode-alist '("\\.pulso\\'" . pulso-mode))
 
-(defun pulso--decode-path (path)
-  "Decode the UTF-8 bytes in PATH."
-  (decode-coding-string path 'utf-8))
-
 (with-eval-after-load 'eglot
-  ;; Old versions of Eglot drop the diagnostics of a file whose path has an accent.
-  (unless (fboundp 'eglot-uri-to-path)
-    (advice-add 'eglot--uri-to-path :filter-return #'pulso--decode-path))
   (add-to-list 'eglot-server-programs '(pulso-mode "prova-lsp" "--stdio")))
 
 (provide 'pulso-mode)
