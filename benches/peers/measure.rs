@@ -11,7 +11,7 @@ use wait4::Wait4;
 
 use crate::Result;
 
-const FEWEST_ROUNDS: usize = 5;
+const FEWEST_ROUNDS: usize = 9;
 const MOST_ROUNDS: usize = 300;
 const TIME_FOR_A_ROW: Duration = Duration::from_secs(3);
 

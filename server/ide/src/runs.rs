@@ -5,12 +5,15 @@ use std::sync::Arc;
 
 use prova_exec::{Columns, Event, Failure, Location, Plan, Position, Span};
 use prova_project::{Mode, Selected, Settings, UnknownId, split_id};
-use pulso_semantics::Decl;
+use pulso_semantics::{Database, Decl, fingerprint};
 use text_size::{TextRange, TextSize};
 
 use crate::catalog::Tests;
 use crate::coverage::Gathering;
 use crate::{Analysis, Recorder};
+
+/// Fewer are not worth starting one.
+const CASES_FOR_A_THREAD: usize = 500;
 
 pub struct Run {
     pub plan: Arc<Plan>,
@@ -57,14 +60,24 @@ pub fn plan_coverage(
 
 fn run_of(analysis: &Analysis, cases: &[Selected], mut plan: Plan) -> Run {
     plan.options.notes_prints = true;
-    for of_file in cases.chunk_by(|a, b| a.catalog.file == b.catalog.file) {
-        let catalog = &of_file[0].catalog;
-        let tests = of_file.chunk_by(|a, b| a.item == b.item);
-        let roots: Vec<Decl> = tests.map(|it| catalog.decl(analysis.db(), it[0].item)).collect();
-        analysis.track(catalog.file, &roots);
+    let by_file: Vec<_> = cases.chunk_by(|a, b| a.catalog.file == b.catalog.file).collect();
+    // Tracking is serial, and most of its time would go to these.
+    let threads =
+        analysis.settings.threads_for(by_file.len().min(cases.len() / CASES_FOR_A_THREAD));
+    analysis.project.in_parallel(threads, &by_file, |project, of_file| {
+        tests_of(project.db(), of_file).for_each(|test| _ = fingerprint(project.db(), test));
+    });
+    for of_file in by_file {
+        let roots: Vec<Decl> = tests_of(analysis.db(), of_file).collect();
+        analysis.track(of_file[0].catalog.file, &roots);
     }
     let paths = cases.iter().map(|case| case.catalog.source.path().clone()).collect();
     Run { plan: Arc::new(plan), recorder: Recorder::new(analysis, paths) }
+}
+
+/// The test of each of `cases`, once for all the rows of a table.
+fn tests_of<'db>(db: &'db Database, cases: &[Selected]) -> impl Iterator<Item = Decl<'db>> {
+    cases.chunk_by(|a, b| a.item == b.item).map(|rows| rows[0].catalog.decl(db, rows[0].item))
 }
 
 /// A run in another process, such as the debugger's, of the texts of one snapshot.
