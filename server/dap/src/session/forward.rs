@@ -130,7 +130,10 @@ impl Session<'_, '_> {
     /// A program has no limit.
     fn time_left(&self) -> Option<Duration> {
         let Target::Cases(plan) = &self.target else { return None };
-        Some(plan.cases.get(self.case)?.timeout.saturating_sub(self.running_time))
+        // Debug code is several times slower, and a case that passes must not time out here.
+        const SLOWDOWN: u32 = 10;
+        let limit = plan.cases.get(self.case)?.timeout.saturating_mul(SLOWDOWN);
+        Some(limit.saturating_sub(self.running_time))
     }
 
     fn stops_here(&mut self, motion: Motion) -> bool {
