@@ -31,6 +31,7 @@ until_shown 'Run the tests of this file' Space a
 until_shown 'expected 25, received 35' Enter
 until_shown '+ received: 35' Space k
 terminal send-keys Escape
-printf 'funcao principal() {\n  imprimir(6 * 7)\n}\n' >programa.pulso
+# Helix shows output on its status line, where the end of the program would replace it at once.
+printf 'importe "tempo"\nfuncao principal() {\n  imprimir(6 * 7)\n  tempo.dormir(60_000)\n}\n' >programa.pulso
 until_shown ': 42' ':debug-start program programa.pulso' Enter
 echo 'Helix: ok'
