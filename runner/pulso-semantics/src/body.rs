@@ -8,6 +8,7 @@
 use std::ops::Index;
 
 use prova_messages::Diagnostic;
+pub use pulso_syntax::ast::UnaryOp;
 use smol_str::SmolStr;
 use text_size::TextRange;
 
@@ -217,13 +218,6 @@ pub struct Arm {
     pub value: ExprId,
     /// The arms before it match all that it does.
     pub is_unreachable: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum UnaryOp {
-    Negate,
-    Not,
-    BitNot,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

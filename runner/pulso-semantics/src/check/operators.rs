@@ -10,14 +10,11 @@ use crate::body::{BinaryOp, ExprId, ExprKind, UnaryOp};
 impl<'db> Checker<'db> {
     pub(super) fn unary(&mut self, unary: ast::UnaryExpr<'db>, expect: Expect<'_, 'db>) -> ExprId {
         let (range, operand) = (unary.range(), unary.operand());
-        let (op, operand) = match unary.op() {
-            Some(ast::UnaryOp::Not) => {
-                (UnaryOp::Not, self.check(operand, &Ty::Bool, Because::Context))
-            }
-            Some(ast::UnaryOp::BitNot) => {
-                (UnaryOp::BitNot, self.check(operand, &Ty::Int, Because::Context))
-            }
-            Some(ast::UnaryOp::Negate) => {
+        let Some(op) = unary.op() else { return self.broken(range) };
+        let operand = match op {
+            UnaryOp::Not => self.check(operand, &Ty::Bool, Because::Context),
+            UnaryOp::BitNot => self.check(operand, &Ty::Int, Because::Context),
+            UnaryOp::Negate => {
                 if let Some(ast::Expr::Literal(literal)) =
                     operand.map(ast::Expr::without_parentheses)
                     && let Some(LiteralValue::Integer(_) | LiteralValue::Real(_)) = literal.value()
@@ -25,9 +22,8 @@ impl<'db> Checker<'db> {
                     return self.literal(literal, true, range, expect);
                 }
                 let operand = self.infer_if_present(operand, Expect::Anything);
-                (UnaryOp::Negate, self.negatable(operand))
+                self.negatable(operand)
             }
-            None => return self.broken(range),
         };
         self.push(ExprKind::Unary { op, operand }, self.ty(operand), range)
     }
