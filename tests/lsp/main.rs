@@ -8,6 +8,7 @@ mod editing;
 mod finding;
 mod incremental;
 mod inline_values;
+mod large;
 mod lenses;
 mod lifecycle;
 mod live;

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use pulso_semantics::{DeclKind, declarations, imported_module};
 use rustc_hash::FxHashSet;
 
-use crate::{Project, Settings};
+use crate::{Project, Settings, Texts};
 
 /// Each batch reads the library again, which this much source makes up for.
 const BATCH_BYTES: usize = 80 << 10;
@@ -77,6 +77,25 @@ impl Project {
             }
         }
         true
+    }
+}
+
+impl Texts {
+    /// Gives `work` each of `files` in turn, for when memory matters more than time.
+    ///
+    /// A database is dropped once it has read as much for itself as for what it imports. So however
+    /// the files import each other, that at most doubles the work.
+    pub fn in_turn(&self, files: &[PathBuf], mut work: impl FnMut(&Project, &Path)) {
+        let sizes: Vec<usize> = files.iter().map(|path| size(path)).collect();
+        let (mut project, mut own) = (self.open(), 0);
+        for batch in batches(&sizes) {
+            files[batch.clone()].iter().for_each(|path| work(&project, path));
+            own += sizes[batch].iter().sum::<usize>();
+            let db = project.db();
+            if 2 * own >= db.loaded_files().into_iter().map(|file| file.text(db).len()).sum() {
+                (project, own) = (self.open(), 0);
+            }
+        }
     }
 }
 

@@ -30,11 +30,14 @@ pub struct Texts {
 impl Texts {
     /// A project of its own with these texts, which no edit to the original can cancel.
     pub fn open(&self) -> Project {
-        let mut project = Project::new(&self.disk.root);
-        for (path, text) in self.overlays.iter() {
-            project.set_overlay(path, text.clone());
-        }
-        project
+        let db = Database::new(self.disk.root.clone(), Arc::new(self.clone()));
+        Project { db, texts: self.clone() }
+    }
+}
+
+impl SourceLoader for Texts {
+    fn load(&self, path: &Path) -> Source {
+        self.overlays.get(path).map_or_else(|| self.disk.load(path), |it| Source::Text(it.clone()))
     }
 }
 
@@ -76,7 +79,9 @@ impl Project {
                 Source::Text(text) => Some((file.path(&self.db).to_owned(), text.clone())),
                 Source::Missing | Source::Unreadable(_) => None,
             });
-        Texts { overlays: Arc::new(read.collect()), ..self.texts() }
+        let mut texts = self.texts();
+        Arc::make_mut(&mut texts.overlays).extend(read);
+        texts
     }
 
     /// Use this rather than [`Db::file`]: it also finds a file whose name is not in NFC.

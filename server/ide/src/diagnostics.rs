@@ -156,6 +156,16 @@ pub(crate) fn clipped(text: &str, most: usize) -> String {
 #[derive(Default)]
 pub(crate) struct Importers(Mutex<FxHashMap<File, FxHashSet<File>>>);
 
+impl Importers {
+    /// Each edge is an imported file and its importer.
+    pub(crate) fn add(&self, edges: Vec<(File, File)>) {
+        let mut known = self.0.lock();
+        for (imported, importer) in edges {
+            known.entry(imported).or_default().insert(importer);
+        }
+    }
+}
+
 /// Makes `file` one of the [`dependents`] of all that it imports, however indirectly.
 pub fn note_imports(analysis: &Analysis, file: File) {
     let known = &analysis.memory.importers.0;
@@ -168,10 +178,7 @@ pub fn note_imports(analysis: &Analysis, file: File) {
             }
         }
     }
-    let mut known = known.lock();
-    for (imported, importer) in edges {
-        known.entry(imported).or_default().insert(importer);
-    }
+    analysis.memory.importers.add(edges);
 }
 
 /// The files whose diagnostics may change with the text of `file`.

@@ -16,6 +16,7 @@ pub mod lenses;
 pub mod live;
 pub mod mutation;
 pub mod runs;
+pub mod sweep;
 pub mod values;
 
 mod analysis;

@@ -13,7 +13,7 @@ use crate::editing::{self, calls, changes, completion, decorations, navigation, 
 use crate::handlers::{self, commands, coverage, sync};
 use crate::protocol::*;
 use crate::server::Server;
-use crate::transport::Endpoint;
+use crate::transport::{Endpoint, directly};
 
 pub struct Backend(Arc<Server>);
 
@@ -129,7 +129,7 @@ impl LanguageServer for Backend {
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        handlers::code_lens::handle(&self.0, params).await
+        directly(handlers::code_lens::handle(&self.0, params).await)
     }
 
     async fn diagnostic(
@@ -162,14 +162,14 @@ impl LanguageServer for Backend {
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        navigation::references(&self.0, params).await
+        directly(navigation::references(&self.0, params).await)
     }
 
     async fn document_highlight(
         &self,
         params: DocumentHighlightParams,
     ) -> Result<Option<Vec<DocumentHighlight>>> {
-        navigation::highlights(&self.0, params).await
+        directly(navigation::highlights(&self.0, params).await)
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
@@ -187,7 +187,7 @@ impl LanguageServer for Backend {
         &self,
         params: CallHierarchyIncomingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
-        calls::incoming(&self.0, params).await
+        directly(calls::incoming(&self.0, params).await)
     }
 
     async fn outgoing_calls(
@@ -201,18 +201,18 @@ impl LanguageServer for Backend {
         &self,
         params: DocumentSymbolParams,
     ) -> Result<Option<DocumentSymbolResponse>> {
-        structure::document_symbols(&self.0, params).await
+        directly(structure::document_symbols(&self.0, params).await)
     }
 
     async fn symbol(
         &self,
         params: WorkspaceSymbolParams,
     ) -> Result<Option<Vec<SymbolInformation>>> {
-        structure::workspace_symbols(&self.0, params).await
+        directly(structure::workspace_symbols(&self.0, params).await)
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-        structure::folds(&self.0, params).await
+        directly(structure::folds(&self.0, params).await)
     }
 
     async fn selection_range(
@@ -227,25 +227,25 @@ impl LanguageServer for Backend {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        decorations::hints(&self.0, params).await
+        directly(decorations::hints(&self.0, params).await)
     }
 
     async fn semantic_tokens_full(
         &self,
         params: SemanticTokensParams,
     ) -> Result<Option<SemanticTokensResult>> {
-        decorations::all_tokens(&self.0, params).await
+        directly(decorations::all_tokens(&self.0, params).await)
     }
 
     async fn semantic_tokens_range(
         &self,
         params: SemanticTokensRangeParams,
     ) -> Result<Option<SemanticTokensRangeResult>> {
-        decorations::tokens_in(&self.0, params).await
+        directly(decorations::tokens_in(&self.0, params).await)
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        completion::handle(&self.0, params).await
+        directly(completion::handle(&self.0, params).await)
     }
 
     async fn prepare_rename(
@@ -256,11 +256,11 @@ impl LanguageServer for Backend {
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        changes::rename(&self.0, params).await
+        directly(changes::rename(&self.0, params).await)
     }
 
     async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
-        changes::will_rename_files(&self.0, params).await
+        directly(changes::will_rename_files(&self.0, params).await)
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
@@ -277,7 +277,7 @@ impl LanguageServer for Backend {
 
 impl Backend {
     async fn list_tests(&self, params: ListTestsParams) -> Result<ListTestsResult> {
-        handlers::list_tests::handle(&self.0, params).await
+        directly(handlers::list_tests::handle(&self.0, params).await)
     }
 
     async fn run_test(&self, params: RunTestParams) -> Result<RunTestResult> {

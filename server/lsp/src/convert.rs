@@ -50,9 +50,12 @@ impl Snapshot<'_> {
 
     pub fn workspace_edit(&self, edits: Vec<(File, Edit)>) -> WorkspaceEdit {
         let mut changes: HashMap<Url, Vec<TextEdit>> = HashMap::new();
-        for (file, Edit { range, text }) in edits {
-            let edit = TextEdit::new(self.range(file, range), text);
-            changes.entry(self.uri(file)).or_default().push(edit);
+        for of_file in edits.chunk_by(|a, b| a.0 == b.0) {
+            let source = self.analysis.project.source(of_file[0].0);
+            let convert = |(_, Edit { range, text }): &(File, Edit)| {
+                TextEdit::new(self.view.range(source, *range), text.clone())
+            };
+            changes.entry(self.uri(of_file[0].0)).or_default().extend(of_file.iter().map(convert));
         }
         WorkspaceEdit::new(changes)
     }

@@ -132,9 +132,15 @@ impl Server {
     /// The files of `project` in `view`, in order. It waits for the scan, and opens the projects
     /// that it finds, so the caller must hold no snapshot.
     pub fn files_of(&self, project: &OpenProject, view: &View) -> Vec<PathBuf> {
-        let found = project.listing.update(|path| {
-            self.lanes.add([Job::Listed(path.to_owned()), Job::Recheck(path.to_owned())]);
-        });
+        let (found, changed) = project.listing.update();
+        self.lanes.add(changed.iter().cloned().map(Job::Listed));
+        let (came, went): (Vec<_>, _) =
+            changed.into_iter().partition(|it| found.files.contains(it));
+        self.lanes.add(went.into_iter().map(Job::Recheck));
+        match came.len() < prova_ide::sweep::FEWEST_FILES {
+            true => self.lanes.add(came.into_iter().map(Job::Recheck)),
+            false => self.lanes.add([Job::Sweep(project.root.clone(), came)]),
+        }
         for root in &found.nested_projects {
             let mut workspace = self.workspace.lock();
             let is_there = root.join(prova_project::SETTINGS_FILE).is_file();

@@ -122,8 +122,8 @@ impl Listing {
         self.found.lock().files.contains(path)
     }
 
-    /// Looks where it must, and tells `on_change` of each file that came or went.
-    pub fn update(&self, on_change: impl Fn(&Path)) -> Found {
+    /// Looks where it must. Gives all that is found, and the files that came or went.
+    pub fn update(&self) -> (Found, Vec<PathBuf>) {
         let _walking = self.is_walking.lock();
         let stale = std::mem::take(&mut *self.stale.lock());
         let is_covered = |path: &PathBuf| path.ancestors().skip(1).any(|it| stale.contains(it));
@@ -141,8 +141,7 @@ impl Listing {
                 changed.push(file.clone());
             }
         }
-        changed.iter().for_each(|path| on_change(path));
-        self.found.lock().clone()
+        (self.found.lock().clone(), changed)
     }
 
     fn look_at(&self, path: &Path) -> (BTreeSet<PathBuf>, Vec<PathBuf>) {

@@ -44,7 +44,7 @@ pub struct ListTestsParams {
     pub profile: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct ListTestsResult {
     pub files: Vec<TestFile>,
 }

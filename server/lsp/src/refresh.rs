@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use lsp_types::request::{CodeLensRefresh, InlayHintRefreshRequest, WorkspaceDiagnosticRefresh};
 use parking_lot::Mutex;
 use prova_ide::catalog::Tests;
+use prova_ide::sweep::{self, Sweep};
 use prova_ide::{Touched, diagnostics};
 use prova_project::SETTINGS_FILE;
 use salsa::Cancelled;
@@ -53,20 +54,28 @@ pub enum Job {
     Rows(PathBuf),
     /// Indexes the project of this file, ahead of the first completion or search.
     Index(PathBuf),
+    /// From here on they may take long and nothing waits for them, so they have a third thread.
+    PrepareSearches(PathBuf),
+    /// The first check of many files that came into a project together.
+    Sweep(PathBuf, Vec<PathBuf>),
 }
 
 #[derive(Default)]
 pub struct Lanes {
     quick: Queue<Job>,
     slow: Queue<Job>,
+    idle: Queue<Job>,
     last_keystroke: Mutex<Option<Instant>>,
 }
 
 impl Lanes {
     pub fn add(&self, jobs: impl IntoIterator<Item = Job>) {
         for job in jobs {
-            let is_slow = matches!(job, Job::Scan(_) | Job::Rows(_) | Job::Index(_));
-            if is_slow { self.slow.add(job) } else { self.quick.add(job) }
+            match job {
+                Job::Scan(_) | Job::Rows(_) | Job::Index(_) => self.slow.add(job),
+                Job::PrepareSearches(_) | Job::Sweep(..) => self.idle.add(job),
+                _ => self.quick.add(job),
+            }
         }
     }
 
@@ -106,7 +115,7 @@ pub fn attempt<T>(
 
 impl Server {
     pub fn start_refreshing(self: &Arc<Self>) -> std::io::Result<()> {
-        let queues: [fn(&Lanes) -> &Queue<Job>; 2] = [|it| &it.quick, |it| &it.slow];
+        let queues: [fn(&Lanes) -> &Queue<Job>; 3] = [|it| &it.quick, |it| &it.slow, |it| &it.idle];
         for queue in queues {
             let server = self.clone();
             let thread = std::thread::Builder::new().name("prova-refresh".into());
@@ -172,6 +181,19 @@ impl Server {
             Job::Index(path) => {
                 let Some(project) = view.project_of(path) else { return Ok(()) };
                 attempt(project, view, |snapshot| snapshot.analysis.prepare_index())?;
+                self.lanes.add([Job::PrepareSearches(path.clone())]);
+            }
+            Job::PrepareSearches(path) => {
+                let Some(project) = view.project_of(path) else { return Ok(()) };
+                attempt(project, view, |Snapshot { analysis, .. }| {
+                    sweep::prepare_searches(analysis, analysis.project.file(path));
+                })?;
+            }
+            Job::Sweep(root, paths) => {
+                let Some(project) = view.projects.get(root) else { return Ok(()) };
+                let sweep = attempt(project, view, |it| Sweep::new(&it.analysis, paths))?;
+                self.lanes.add([Job::Survey(root.clone())]);
+                sweep.run(|path| self.lanes.recheck(view, [path]));
             }
             Job::RefreshDecorations => self.refresh_decorations(view),
             Job::Rows(path) => self.refresh_rows(view, path)?,

@@ -12,7 +12,9 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use prova_framing::Frame;
+use serde::Serialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 use tokio::runtime::Handle;
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 use tower_lsp::{LanguageServer, LspService};
@@ -34,6 +36,22 @@ pub const PATIENCE: Duration = Duration::from_secs(3);
 
 tokio::task_local! {
     static SEQUEL: Cell<Option<Box<dyn FnOnce() + Send>>>;
+    static WRITTEN: Cell<Option<Box<RawValue>>>;
+}
+
+/// Sends `answer` in place of the empty one that it returns. tower-lsp would first copy it into a
+/// tree of JSON values, which for a long list takes longer than finding its items.
+pub fn directly<T: Serialize + Default>(answer: Result<T, Error>) -> Result<T, Error> {
+    let written = serde_json::value::to_raw_value(&answer?).map_err(|_| Error::internal_error())?;
+    WRITTEN.with(|slot| slot.set(Some(written)));
+    Ok(T::default())
+}
+
+#[derive(Serialize)]
+struct WrittenResponse<'a> {
+    jsonrpc: &'a str,
+    id: Id,
+    result: Box<RawValue>,
 }
 
 /// Calls `sequel` as soon as the answer to the request that is being handled has been sent.
@@ -131,20 +149,23 @@ fn dispatch<S: Endpoint>(
     }
     let handling = AssertUnwindSafe(service.call(request)).catch_unwind();
     let (outbox, unanswered) = (outbox.clone(), unanswered.clone());
-    let mut answering = Box::pin(SEQUEL.scope(Cell::new(None), async move {
+    let answering = async move {
         let outcome = handling.await;
         let Some(id) = id else { return };
-        outbox.send(&match outcome {
-            Ok(Ok(Some(response))) => response,
+        match (outcome, WRITTEN.with(Cell::take)) {
+            (_, Some(result)) => outbox.send(&WrittenResponse { jsonrpc: "2.0", id, result }),
+            (Ok(Ok(Some(response))), _) => outbox.send(&response),
             // tower-lsp leaves an unknown request that starts with `$/` unanswered.
-            Ok(_) => Response::from_error(id, Error::method_not_found()),
-            Err(panic) => Response::from_error(id, panicked(&*panic)),
-        });
+            (Ok(_), _) => outbox.send(&Response::from_error(id, Error::method_not_found())),
+            (Err(panic), _) => outbox.send(&Response::from_error(id, panicked(&*panic))),
+        }
         if let Some(sequel) = SEQUEL.with(Cell::take) {
             sequel();
         }
         drop(unanswered);
-    }));
+    };
+    let answering = WRITTEN.scope(Cell::new(None), answering);
+    let mut answering = Box::pin(SEQUEL.scope(Cell::new(None), answering));
     if answering.as_mut().now_or_never().is_none() {
         tokio::spawn(answering);
     }

@@ -216,6 +216,10 @@ impl Files {
         self.exports.extend(new.iter().flat_map(|it| it.export_keys()));
     }
 
+    pub(crate) fn get(&self, path: &Path) -> Option<&Indexed> {
+        self.by_path.get(path).map(|it| &**it)
+    }
+
     /// In no order.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Indexed> {
         self.by_path.values().map(|it| &**it)
