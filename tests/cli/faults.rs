@@ -76,7 +76,11 @@ fn a_kill_in_the_middle_of_a_write_leaves_each_file_whole() {
         let before = tree(&project.root);
         let output = with_small_files(&project, ":", command);
         assert!(output.status.signal().is_some(), "{command}: {output:?}");
-        assert_whole_and_resumable(&project, command, &before, &tree(&project.root));
+        let left = tree(&project.root);
+        if cfg!(target_os = "linux") {
+            assert!(left.keys().eq(before.keys()), "{command} left a temporary file");
+        }
+        assert_whole_and_resumable(&project, command, &before, &left);
     }
 }
 

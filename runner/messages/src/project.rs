@@ -12,6 +12,14 @@ crate::codes! {
         wrong: "",
         right: "",
     }
+    INTERNAL_ERROR = "internal-error" {
+        pt: "O Prova falhou ao ler este arquivo. O defeito é dele: relate-o, com o arquivo e a última \
+             linha da saída. Os outros arquivos são lidos normalmente.",
+        en: "Prova failed while it read this file. The fault is its own: please report it, with the \
+             file and the last line of the output. The other files are read as usual.",
+        wrong: "",
+        right: "",
+    }
 }
 
 // Reading and writing files.
@@ -167,6 +175,10 @@ pub mod accept {
         not_writable_here() {
             pt: "o valor recebido não compila neste arquivo; importe os tipos dele pelo nome",
             en: "the received value does not compile in this file; import its types by name",
+        }
+        file_would_be_too_large(mebibytes) {
+            pt: "o arquivo passaria do limite de {mebibytes} MiB; use `assert_arquivo`",
+            en: "the file would pass the limit of {mebibytes} MiB; use `assert_arquivo`",
         }
         two_values() { pt: "recebeu dois valores diferentes", en: "it received two different values" }
         expected_to_fail() {

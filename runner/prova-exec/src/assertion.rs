@@ -157,7 +157,7 @@ pub(crate) fn accepted(assertion: &Assertion, most_bytes: usize) -> Option<Chang
         return None;
     };
     let repr = Some(actual.view().repr(most_bytes + 64)).filter(|it| it.len() <= most_bytes)?;
-    Some(Change::Literal { repr, text: text_of(actual.view()).map(Into::into) })
+    Some(Change::Literal { repr })
 }
 
 fn repr(value: &View) -> String {

@@ -130,11 +130,9 @@ pub struct Update {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
-    /// The `esperado` of an `assert_eq` becomes this source text. `text` is the value itself when
-    /// it is a `Texto`.
+    /// The `esperado` of an `assert_eq` becomes this source text.
     Literal {
         repr: String,
-        text: Option<String>,
     },
     File {
         path: PathBuf,

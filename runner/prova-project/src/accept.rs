@@ -5,6 +5,7 @@
 //! shows that a literal which one case needs changed is one that another needs as it is.
 
 mod golden;
+mod layout;
 mod literal;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use prova_exec::{Cancel, Change, Event, Line, Pool, SourceFile, Span, Update, diff};
 use prova_messages::{Edit, Message, Severity, project::accept as text};
+use pulso_syntax::MAX_FILE_SIZE;
 use text_size::{TextRange, TextSize};
 
 use crate::{FileChange, Mode, Project, Selected, Settings, apply_edits};
@@ -51,6 +53,8 @@ struct Expectation {
 struct Rewrite {
     source: Arc<SourceFile>,
     literals: Vec<(Span, Edit)>,
+    /// Such a file stays so. Any other changes only in its literals.
+    is_formatted: bool,
 }
 
 pub struct Accepting<'a> {
@@ -76,7 +80,7 @@ impl Accepting<'_> {
             self.verify(&mut rewrites, cases, &mut acceptance);
         }
         for rewrite in rewrites.into_iter().filter(|rewrite| !rewrite.literals.is_empty()) {
-            let after = rewrite.text();
+            let after = rewrite.final_text();
             let diff = diff::sources(rewrite.source.text(), &after, self.settings.language());
             acceptance.diffs.push((rewrite.source.path().to_path_buf(), diff));
             acceptance.files.push(FileChange::exact(&rewrite.source, after));
@@ -168,16 +172,26 @@ fn rewrites(literals: Vec<Expectation>, acceptance: &mut Acceptance) -> Vec<Rewr
     for file in literals.chunk_by(|one, other| path(one) == path(other)) {
         let source = file[0].update.assertion.source.clone();
         let parse = pulso_syntax::parse(source.text());
+        let is_formatted =
+            pulso_format::format(source.text()).is_ok_and(|it| it == **source.text());
+        let edit = |update| literal::edit_in(&parse, update, is_formatted);
         let mut literals = Vec::new();
         for Expectation { update, objection } in file {
             let assertion = update.assertion.clone();
-            match objection.clone().map_or_else(|| literal::edit_in(&parse, update), Err) {
+            match objection.clone().map_or_else(|| edit(update), Err) {
                 Ok(edit) => literals.push((assertion, edit)),
                 Err(reason) => acceptance.left.push(Left { assertion, reason }),
             }
         }
         literals.sort_by_key(|(_, edit)| edit.range.start());
-        rewrites.extend((!literals.is_empty()).then_some(Rewrite { source, literals }));
+        let rewrite = Rewrite { source, literals, is_formatted };
+        if rewrite.text().len() > MAX_FILE_SIZE {
+            let reason = text::file_would_be_too_large(MAX_FILE_SIZE >> 20);
+            let left = |(assertion, _)| Left { assertion, reason: reason.clone() };
+            acceptance.left.extend(rewrite.literals.into_iter().map(left));
+        } else if !rewrite.literals.is_empty() {
+            rewrites.push(rewrite);
+        }
     }
     rewrites
 }
@@ -185,6 +199,11 @@ fn rewrites(literals: Vec<Expectation>, acceptance: &mut Acceptance) -> Vec<Rewr
 impl Rewrite {
     fn text(&self) -> String {
         apply_edits(self.source.text(), self.literals.iter().map(|(_, edit)| edit.clone()))
+    }
+
+    fn final_text(&self) -> String {
+        let text = self.text();
+        if self.is_formatted { pulso_format::format(&text).unwrap_or(text) } else { text }
     }
 
     /// Leaves each literal that one of `offsets`, in the new text, is in or closes the call of.

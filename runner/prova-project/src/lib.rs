@@ -11,6 +11,7 @@
 pub mod accept;
 pub mod coverage;
 
+mod atomic;
 mod batches;
 mod blocking;
 mod catalog;
@@ -35,7 +36,7 @@ pub use blocking::Blocking;
 pub use cadencia_compiler::Mode;
 pub use catalog::{Catalog, ID_SEPARATOR, Item, split_id};
 pub use diagnostics::codes;
-pub use discovery::{Discovery, EXTENSION, Found, is_source};
+pub use discovery::{Discovery, EXTENSION, Found, is_source, is_valid_pattern};
 pub use disk::{ReadError, decode_text, read_text, spelled_on_disk};
 pub use git::{Checkout, Revision};
 pub use history::History;
@@ -47,4 +48,4 @@ pub use selection::{Expand, Selected, Selector, UnknownId};
 pub use settings::{Format, Kind, SETTINGS, Setting, Settings, SettingsError, Shard, parse_lang};
 pub use state::{STATE_FOLDER, load_state, lock_state, store_state};
 pub use tables::{ExpandedTable, Expansion, LinkedTable};
-pub use writer::{FileChange, WriteError, apply_edits, line_end, write_files};
+pub use writer::{FileChange, WriteError, apply_edits, write_files};

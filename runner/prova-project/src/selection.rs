@@ -242,8 +242,9 @@ impl<'a> Chooser<'a> {
         let is_on_line = |at: TextRange| (line_of(at.start())..=line_of(at.end())).contains(&line);
         let mut around: Vec<usize> = (0..catalog.items.len()).collect();
         around.retain(|&item| is_on_line(catalog.items[item].range));
-        let is_outer = |item| around.iter().any(|&it| catalog.items[it].parent == Some(item));
-        for &item in around.iter().filter(|&&item| !is_outer(item)) {
+        let outer: FxHashSet<usize> =
+            around.iter().filter_map(|&item| catalog.items[item].parent).collect();
+        for &item in around.iter().filter(|item| !outer.contains(item)) {
             let rows = project.row_ranges(catalog, item).into_iter().enumerate();
             let rows: Vec<_> = rows.filter(|(_, range)| is_on_line(*range)).collect();
             let id = &catalog.items[item].id;

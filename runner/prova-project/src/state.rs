@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use cap_std::fs::Dir;
+
 pub const STATE_FOLDER: &str = ".prova";
 
 /// Reads the file `name`, unless it is a link, a pipe or the like, which could have no end.
@@ -16,10 +18,8 @@ pub fn load_state(root: &Path, name: &str) -> io::Result<Vec<u8>> {
 
 /// Replaces the file `name` atomically, so that a reader needs no lock.
 pub fn store_state(root: &Path, name: &str, content: &[u8]) -> io::Result<()> {
-    let folder = folder(root)?;
-    let mut file = tempfile::NamedTempFile::new_in(&folder)?;
-    file.write_all(content)?;
-    file.persist(folder.join(name)).map(drop).map_err(|error| error.error)
+    let folder = Dir::open_ambient_dir(folder(root)?, cap_std::ambient_authority())?;
+    crate::atomic::replace(&folder, Path::new(name), |file| file.write_all(content))
 }
 
 /// Hold this from loading a file to storing its new version, and no other run's change is lost.

@@ -7,9 +7,10 @@
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 
-use cap_std::fs::{Dir, OpenOptions, Permissions};
+use cap_std::fs::{Dir, Permissions};
 use prova_exec::{Encoding, Entry, SourceFile, with_line_ends};
 use prova_messages::{Edit, Message, execution::io_cause, project as text};
+use pulso_syntax::line_end;
 
 #[derive(Clone, Debug)]
 pub struct FileChange {
@@ -75,15 +76,6 @@ pub fn apply_edits(text: &str, edits: impl IntoIterator<Item = Edit>) -> String 
         }
     }
     result + &text[copied..]
-}
-
-/// The first line end of `text`, or LF.
-pub fn line_end(text: &str) -> &'static str {
-    match text.find(['\r', '\n']).map(|at| &text[at..]) {
-        Some(rest) if rest.starts_with("\r\n") => "\r\n",
-        Some(rest) if rest.starts_with('\r') => "\r",
-        _ => "\n",
-    }
 }
 
 /// Makes `changes`, in order, in the project at `root`.
@@ -181,15 +173,13 @@ impl Project<'_> {
     }
 
     fn replace(&self, path: &Path, bytes: &[u8], mode: Option<Permissions>) -> io::Result<()> {
-        let temporary = path.with_file_name(format!(".prova-{:016x}.tmp", fastrand::u64(..)));
-        let mut file =
-            self.folder.open_with(&temporary, OpenOptions::new().write(true).create_new(true))?;
-        let result = mode
-            .map_or(Ok(()), |mode| file.set_permissions(mode))
-            .and_then(|()| file.write_all(bytes))
-            .and_then(|()| file.sync_data())
-            .and_then(|()| self.folder.rename(&temporary, &self.folder, path));
-        result.inspect_err(|_| _ = self.folder.remove_file(&temporary))
+        crate::atomic::replace(&self.folder, path, |file| {
+            if let Some(mode) = &mode {
+                file.set_permissions(mode.clone().into_std(file)?)?;
+            }
+            file.write_all(bytes)?;
+            file.sync_data()
+        })
     }
 }
 

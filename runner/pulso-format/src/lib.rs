@@ -12,6 +12,8 @@ mod sequences;
 
 use prova_messages::{Diagnostic, codes, syntax as say};
 
+pub use printer::WIDTH;
+
 /// `text` in the standard style, with its own kind of line end and its byte order mark.
 ///
 /// A text with syntax errors gives those errors. The result is parsed again and compared with the

@@ -4,7 +4,8 @@
 //! crates.io can let a last argument hang (`f(a, |x| {` … `})`) only by trying both layouts, which
 //! takes exponential time when such calls nest; here it is one more comparison.
 
-const WIDTH: usize = 100;
+/// How many columns a line has.
+pub const WIDTH: usize = 100;
 const INDENT: &str = "  ";
 
 #[derive(Clone, Copy)]

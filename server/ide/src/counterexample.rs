@@ -2,8 +2,9 @@
 
 use prova_exec::{Argument, Counterexample, with_line_ends};
 use prova_messages::{Edit, property as text};
-use prova_project::{apply_edits, line_end};
+use prova_project::apply_edits;
 use pulso_semantics::{Db, Decl, File, TestKind, Ty, find_within, signature};
+use pulso_syntax::line_end;
 use pulso_syntax::{AstNode, ast, parse_expression, quote};
 use text_size::TextRange;
 

@@ -1,32 +1,43 @@
 //! Rewrites the `esperado` of an `assert_eq`.
 
-use prova_exec::{Change, Columns, Span, Update};
+use prova_exec::{Change, Span, Update};
 use prova_messages::{Edit, Message, project::accept as text};
 use pulso_syntax::ast::{AstNode, BinaryOp, CallExpr, Expr, UnaryOp};
-use pulso_syntax::{Parse, parse_expression, quote};
+use pulso_syntax::{Parse, line_end, parse_expression};
 
-use crate::line_end;
+use super::layout::Place;
 
 /// The edit, to the text that was run, that makes the assertion of `update` hold, or why there is
 /// none. It has that text's line ends.
 pub fn literal_edit(update: &Update) -> Result<Edit, Message> {
-    edit_in(&pulso_syntax::parse(update.assertion.source.text()), update)
+    edit_in(&pulso_syntax::parse(update.assertion.source.text()), update, false)
 }
 
-pub(super) fn edit_in(parse: &Parse, update: &Update) -> Result<Edit, Message> {
-    let Change::Literal { repr, text } = &update.change else { return Err(text::not_a_literal()) };
+/// A long literal is wrapped, unless the whole file `will_be_formatted`.
+pub(super) fn edit_in(
+    parse: &Parse,
+    update: &Update,
+    will_be_formatted: bool,
+) -> Result<Edit, Message> {
+    let Change::Literal { repr } = &update.change else { return Err(text::not_a_literal()) };
     if update.is_expected_to_fail {
         return Err(text::expected_to_fail());
     }
     let old = expected_in(parse, &update.assertion).filter(|&old| is_literal(old));
     let old = old.ok_or_else(text::not_a_literal)?;
     let parsed = parse_expression(repr);
-    if !parsed.errors.is_empty() || !parsed.expression().is_some_and(is_literal) {
-        return Err(text::not_writable());
+    let value = parsed.expression().filter(|&value| parsed.errors.is_empty() && is_literal(value));
+    let value = value.ok_or_else(text::not_writable)?;
+    let source = &update.assertion.source;
+    let place = Place::of(source, old.range());
+    let mut new = place.with_blocks(value);
+    if !will_be_formatted && !matches!(value, Expr::Text(_)) && !place.fits(repr) {
+        new = place.wrapped(&new).unwrap_or(new);
     }
-    let block = text.as_deref().and_then(|text| block(text, &update.assertion));
-    let new = block.unwrap_or_else(|| repr.clone());
-    Ok(Edit::replace(old.range(), new.replace('\n', line_end(update.assertion.source.text()))))
+    if new.contains('\n') {
+        new = new.replace('\n', line_end(source.text()));
+    }
+    Ok(Edit::replace(old.range(), new))
 }
 
 fn expected_in<'a>(parse: &'a Parse, assertion: &Span) -> Option<Expr<'a>> {
@@ -69,42 +80,4 @@ fn names_a_type(expression: Expr) -> bool {
     let last = expression.node().last_token();
     matches!(expression, Expr::Name(_) | Expr::Field(_))
         && last.is_some_and(|token| token.text().starts_with(char::is_uppercase))
-}
-
-/// A text of several lines as a `"""` literal, indented under its assertion.
-fn block(text: &str, assertion: &Span) -> Option<String> {
-    text.trim_end_matches('\n').contains('\n').then_some(())?;
-    let source = &assertion.source;
-    let line = source.position(assertion.range.start(), Columns::Utf8).line;
-    let line = &source.text()[source.line_range(line)];
-    let outer = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
-    let indent = format!("{outer}{}", if outer.starts_with('\t') { "\t" } else { "  " });
-
-    let mut block = String::from("\"\"\"\n");
-    for line in text.split('\n') {
-        if !line.is_empty() {
-            block.extend([&indent, &escaped(line)].map(String::as_str));
-        }
-        block.push('\n');
-    }
-    block.extend([&indent, "\"\"\""]);
-    let parsed = parse_expression(&block);
-    let Some(Expr::Text(written)) = parsed.expression() else { return None };
-    (parsed.errors.is_empty() && written.constant()? == text).then_some(block)
-}
-
-/// A line of a `"""` literal. A space at its end is escaped, since editors remove those.
-fn escaped(line: &str) -> String {
-    let inner = |text: &str| {
-        let quoted = quote(text);
-        quoted[1..quoted.len() - 1].to_owned()
-    };
-    let escaped = match line.contains("\"\"\"") {
-        true => inner(line),
-        false => line.split('"').map(inner).collect::<Vec<_>>().join("\""),
-    };
-    match escaped.strip_suffix(' ') {
-        Some(start) => format!("{start}\\u{{20}}"),
-        None => escaped,
-    }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use prova_exec::{DEFAULT_PROFILE, SourceFile};
+use prova_exec::{DEFAULT_PROFILE, SourceFile, with_line_ends};
 use prova_messages::project::{self as text, INVALID_SETTING, setting};
 use prova_messages::{Diagnostic, Lang, Message, nearest};
 use text_size::{TextRange, TextSize};
@@ -33,7 +33,7 @@ impl Settings {
     /// The settings of the project at `root`, under `profile`. It needs no `prova.toml`.
     pub fn load(root: &Path, profile: Option<&str>) -> Result<Self, Box<SettingsError>> {
         let path = root.join(SETTINGS_FILE);
-        let content = match crate::disk::read_text(&path) {
+        let content = match crate::disk::read_text(&path).map(tidied) {
             Err(error) if error.is_missing() => Ok("".into()),
             content => content,
         };
@@ -48,6 +48,15 @@ impl Settings {
         let source = Arc::new(SourceFile::new(path.into(), SETTINGS_FILE.into(), content));
         Err(Box::new(SettingsError { source, diagnostic: *diagnostic, lang: settings.lang }))
     }
+}
+
+/// TOML allows neither a lone CR nor the no-break spaces of a text pasted from a web page.
+fn tidied(content: Arc<str>) -> Arc<str> {
+    let has_either = content.contains(['\r', '\u{A0}']);
+    if !has_either || DeTable::parse(&content).is_ok() {
+        return content;
+    }
+    with_line_ends(&content, "\n").replace('\u{A0}', " ").into()
 }
 
 fn read(content: &str, root: &Path, profile: Option<&str>, settings: &mut Settings) -> Checked {
@@ -110,6 +119,7 @@ fn set(it: &Setting, value: &DeValue, root: &Path, into: &mut Settings) -> Resul
         }
         (Kind::Number(parse), DeValue::Float(number)) => parse(into, number.as_str())?,
         (Kind::Number(parse), _) => parse(into, "")?,
+        (Kind::Word(_), DeValue::Boolean(false)) if it.name == "changed" => into.changed = None,
         (Kind::Word(parse), _) => parse(into, word()?)?,
         (Kind::Path(field), _) => *field(into) = Some(root.join(word()?)),
         (Kind::List(field), DeValue::String(item)) => *field(into) = vec![item.to_string()],

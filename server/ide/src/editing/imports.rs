@@ -4,10 +4,10 @@ use std::path::Path;
 
 use prova_exec::paths;
 use prova_messages::Edit;
-use prova_project::line_end;
 use pulso_semantics::{
     Db, Decl, DeclKind, File, LIBRARY_MODULES, declarations, imported_module, parse, prelude, scope,
 };
+use pulso_syntax::line_end;
 use pulso_syntax::{AstNode, Element, Kind, Node, Token, ast, count_line_ends, quote};
 use text_size::{TextRange, TextSize};
 

@@ -2,8 +2,8 @@
 //! for the first run to offer.
 
 use prova_messages::{Edit, editing as text};
-use prova_project::line_end;
 use pulso_semantics::{Db, Decl, File, Param, Ty, declared_tests, signature};
+use pulso_syntax::line_end;
 use pulso_syntax::quote;
 use text_size::TextRange;
 
