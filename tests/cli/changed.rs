@@ -97,3 +97,18 @@ fn an_unknown_revision_is_a_mistake_and_no_change_is_not() {
         );
     }
 }
+
+#[test]
+fn a_path_taken_for_the_revision_gets_a_hint() {
+    let run = committed().prova(&["test", "--changed", "suite.pulso"]).exits(2);
+    assert!(run.stderr.ends_with("`suite.pulso --changed`\n"), "{}", run.stderr);
+}
+
+#[test]
+fn accept_selects_by_what_changed_too() {
+    let project = committed();
+    project.prova(&["accept", "--changed"]).exits(0);
+    project.write("codigo.pulso", CODE.replace("TAXA = 2", "TAXA = 3"));
+    let run = project.prova(&["accept", "--changed"]).exits(0);
+    assert!(run.stdout.starts_with("aceito: suite.pulso:4:"), "{}", run.stdout);
+}

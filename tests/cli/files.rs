@@ -32,7 +32,8 @@ fn discovery_follows_a_link_to_a_file_but_not_to_a_folder() {
     symlink("../fora/x.pulso", project.root.join("arquivo.pulso")).unwrap();
     symlink("../fora", project.root.join("pasta")).unwrap();
     symlink("nada", project.root.join(".#trava.pulso")).unwrap();
-    let fifo = std::process::Command::new("mkfifo").arg(project.root.join("pipe.pulso")).status();
+    let pipes = ["pipe.pulso", ".gitignore"].map(|name| project.root.join(name));
+    let fifo = std::process::Command::new("mkfifo").args(pipes).status();
     assert!(fifo.unwrap().success());
     assert_eq!(listed(&project, &[]), ["arquivo.pulso"]);
 }
@@ -91,6 +92,45 @@ fn decomposed_names_have_composed_ids_and_can_be_imported() {
     project.prova(&["test"]).exits(0);
     let run = project.prova(&["test", "--format", "json", "lição/ação.pulso::é"]).exits(0);
     assert_eq!(run.json()[1]["id"], "lição/ação.pulso::é");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn two_files_whose_ids_would_be_the_same_fail_the_run() {
+    use std::os::unix::ffi::OsStrExt;
+    let pairs: [[&[u8]; 2]; 2] =
+        [["é.pulso".as_bytes(), "e\u{301}.pulso".as_bytes()], [b"\xE8.pulso", b"\xE9.pulso"]];
+    for [first, second] in pairs {
+        let project = Sandbox::new(&[]);
+        project.write(std::ffi::OsStr::from_bytes(first), PASSING);
+        project.write(std::ffi::OsStr::from_bytes(second), "teste \"b\" {}");
+        let run = project.prova(&["test", "--format", "json"]).exits(1);
+        assert!(run.stderr.contains("dois arquivos se chamam"), "{}", run.stderr);
+        assert_eq!(run.names("CaseFinished"), ["a"]);
+    }
+}
+
+#[test]
+fn patterns_match_however_their_accents_are_encoded() {
+    for (written, on_disk) in [("é", "e\u{301}"), ("e\u{301}", "é")] {
+        let project = Sandbox::suite(PASSING);
+        project.write("prova.toml", format!("exclude = [\"caf{written}/\"]"));
+        project.write(format!("caf{on_disk}/x.pulso"), PASSING);
+        project.write(format!("p{on_disk}/.gitignore"), format!("/{written}.pulso"));
+        project.write(format!("p{on_disk}/{on_disk}.pulso"), PASSING);
+        assert_eq!(listed(&project, &[]), ["suite.pulso"]);
+    }
+}
+
+#[test]
+fn settings_are_the_same_however_they_were_saved_or_pasted() {
+    let project = Sandbox::new(&[("a.pulso", PASSING), ("é.pulso", PASSING)]);
+    let settings = "changed = false\nexclude = [\"é.pulso\"]\n";
+    let pasted = settings.replace(' ', "\u{A0}");
+    for bytes in [saved_forms(settings), saved_forms(&pasted)].concat() {
+        project.write("prova.toml", bytes);
+        assert_eq!(listed(&project, &[]), ["a.pulso"]);
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What a transcript cannot hold: signals, links, odd bytes, timing, and the library's invariants.
 //! See `tests/scenarios` for the rest of the command line.
 
+mod accepting;
 mod bench;
 mod changed;
 mod ci;

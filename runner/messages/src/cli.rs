@@ -31,6 +31,24 @@ messages! {
         en: "the folder `{folder}` cannot be read: {cause}",
     }
     cannot_write(path, cause) { pt: "não foi possível gravar `{path}`: {cause}", en: "cannot write `{path}`: {cause}" }
+    namesake(path) {
+        pt: "dois arquivos se chamam `{path}`, com os acentos codificados de formas diferentes; renomeie um deles",
+        en: "two files are called `{path}`, with their accents encoded in different ways; rename one of them",
+    }
+    bad_pattern(pattern) {
+        pt: "`exclude` pede padrões como os de um .gitignore, e `{pattern}` não é um",
+        en: "`exclude` takes patterns like those of a .gitignore, and `{pattern}` is not one",
+    }
+    report_over_source(option, path) {
+        pt: "`{option}` gravaria o relatório em `{path}`; dê a ele um arquivo só seu",
+        en: "`{option}` would write its report to `{path}`; give it a file of its own",
+    }
+    a_file_name() { pt: "o nome de um arquivo", en: "the name of a file" }
+    a_folder_name() { pt: "o nome de uma pasta", en: "the name of a folder" }
+    report_fault(version, places) {
+        pt: "ao relatar este defeito, cite: prova {version}, {places}",
+        en: "when you report this fault, quote: prova {version}, {places}",
+    }
     nothing_was_written() { pt: "nenhum arquivo foi alterado", en: "no file was changed" }
     already_written(paths) { pt: "só estes foram alterados: {paths}", en: "only these were changed: {paths}" }
 }
@@ -43,7 +61,24 @@ messages! {
         pt: "nenhum destes casos falhou da última vez",
         en: "none of these cases failed last time",
     }
-    no_source_files() {
+    no_source_files() { pt: "não há arquivos .pulso aqui", en: "there are no .pulso files here" }
+    folder_without_sources(folder, name) {
+        pt: "não há arquivos .pulso em `{folder}`; se for um cenário, escolha-o pelo nome: {name}",
+        en: "there are no .pulso files in `{folder}`; if it is a scenario, choose it by name: {name}",
+    }
+    write_a_test() {
+        pt: "escreva um assim: teste \"nome\" {{ … }}",
+        en: "write one like this: teste \"name\" {{ … }}",
+    }
+    tags_may_leave_out() {
+        pt: "confira `tag` e `skip-tag` no prova.toml",
+        en: "check `tag` and `skip-tag` in prova.toml",
+    }
+    path_before_changed(path) {
+        pt: "um caminho vem antes da opção: `{path} --changed`",
+        en: "a path goes before the option: `{path} --changed`",
+    }
+    no_project() {
         pt: "não há arquivos .pulso aqui; `prova init` cria um projeto",
         en: "there are no .pulso files here; `prova init` makes a project",
     }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
-use prova_messages::project::{setting::one_of, wrong_value};
+use prova_messages::project::{did_you_mean, setting::one_of, wrong_value};
 use prova_messages::{Lang, Message, cli as text, cli::help};
 use prova_project::{Kind, SETTINGS, Setting, Settings, parse_lang};
 
@@ -172,7 +172,10 @@ impl Options<'_> {
                 (_, None) => {}
                 (Kind::Number(parse) | Kind::Word(parse), Some((source, value))) => {
                     let wrong = |wanted| text::but_got(wrong_value(source, wanted), &value);
-                    parse(settings, &value).map_err(wrong).map_err(Abort::usage)?;
+                    let wants_junit = name == "format" && value == "junit";
+                    let hint = wants_junit.then(|| did_you_mean("--junit FILE"));
+                    parse(settings, &value)
+                        .map_err(|it| Abort::usage(wrong(it)).with_hint(hint))?;
                 }
                 (Kind::Path(field), Some((_, path))) => *field(settings) = Some(path.into()),
                 (Kind::List(field), Some(_)) => {

@@ -23,6 +23,7 @@ use prova_project::FileChange;
 use crate::arguments::{Options, Words};
 use crate::console::Console;
 use crate::exit::{Abort, Exit, Outcome};
+use crate::signals::Signals;
 
 pub(crate) struct Subcommand {
     pub(crate) name: &'static str,
@@ -48,9 +49,10 @@ pub(crate) const COMMANDS: &[Subcommand] = &[
     completions::COMMAND,
 ];
 
-/// Changes the user's files, or says exactly which were changed before that failed.
-fn write_files(root: &Path, changes: &[FileChange]) -> Outcome<()> {
-    prova_project::write_files(root, changes).map_err(|error| {
+/// Changes the user's files, or says exactly which were changed before that failed. A signal
+/// does not stop it halfway.
+fn write_files(root: &Path, changes: &[FileChange], signals: &Signals) -> Outcome<()> {
+    signals.deferred(|| prova_project::write_files(root, changes)).map_err(|error| {
         let written: Vec<String> = error.written.iter().map(|path| name_from(root, path)).collect();
         let account = match written.is_empty() {
             true => text::nothing_was_written(),

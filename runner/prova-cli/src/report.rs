@@ -7,24 +7,23 @@ pub(crate) mod mutation;
 
 mod diagnostics;
 mod failure;
+mod files;
 mod human;
 mod junit;
 
 use std::io::IsTerminal;
-use std::path::Path;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use prova_exec::{Event, Outcome, Span, Verdict};
-use prova_messages::cli as text;
-use prova_messages::execution::io_cause;
 use prova_project::{Format, Selected, Settings};
 
 pub(crate) use diagnostics::{diagnostic, diagnostic_as_json, diagnostic_in_a_line};
 pub(crate) use failure::failure;
+pub(crate) use files::check_destinations;
 
 use crate::console::Console;
-use crate::exit::{self, Abort};
+use crate::exit;
 use crate::search::Findings;
 
 /// How many cancelled cases are named. The summary counts them all.
@@ -157,15 +156,6 @@ impl<'a> Reporter<'a> {
 fn blocker(verdict: &Verdict) -> Option<Span> {
     let failure = verdict.failure.as_ref().filter(|_| verdict.outcome == Outcome::Blocked)?;
     failure.location.as_ref()?.span.clone()
-}
-
-/// Writes a report that was asked for, with the folders that it needs.
-fn save(path: &Path, content: &[u8]) -> exit::Outcome<()> {
-    let saved = path
-        .parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| std::fs::write(path, content));
-    saved.map_err(|error| Abort::usage(text::cannot_write(path.display(), io_cause(&error))))
 }
 
 fn progress_bar(total: usize) -> ProgressBar {

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::error::{ContextKind, ErrorKind};
 use prova_messages::project::did_you_mean;
 use prova_messages::{Lang, Message, cli as text};
-use prova_project::{Settings, configured_root, parse_lang};
+use prova_project::{Setting, Settings, configured_root, parse_lang};
 
 use crate::arguments::{grammar, lang_variable};
 use crate::commands::COMMANDS;
@@ -43,7 +43,8 @@ pub(crate) fn explain(arguments: &[OsString], console: &mut Console) -> Outcome 
 
 fn mistake(error: &clap::Error) -> Abort {
     let part = |kind| error.get(kind).map(ToString::to_string).filter(|it| !it.is_empty());
-    let argument = part(ContextKind::InvalidArg).unwrap_or_default();
+    let given = part(ContextKind::InvalidArg).unwrap_or_default();
+    let argument = &given;
     let message = match (error.kind(), part(ContextKind::InvalidValue)) {
         (ErrorKind::InvalidSubcommand, _) => {
             text::unknown_command(part(ContextKind::InvalidSubcommand).unwrap_or_default())
@@ -59,8 +60,21 @@ fn mistake(error: &clap::Error) -> Abort {
         _ => Message::verbatim(error.kind().to_string()),
     };
     let suggestion = part(ContextKind::SuggestedArg).or(part(ContextKind::SuggestedSubcommand));
-    let best = suggestion.and_then(|all| all.rsplit(", ").next().map(did_you_mean));
-    Abort::usage(message).with_hint(best)
+    let best = match given.as_str() {
+        "--json" => Some("--format json"),
+        // An option of another command is no slip of the finger.
+        _ if given.strip_prefix("--").and_then(Setting::named).is_some() => None,
+        _ => suggestion.as_deref().and_then(|all| all.rsplit(", ").next()),
+    };
+    Abort::usage(message).with_hint(best.map(did_you_mean))
+}
+
+/// `word` as it must be typed in a command that a hint suggests.
+pub(crate) fn shell_word(word: &str) -> String {
+    match word.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c)) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
 }
 
 fn lang_option(arguments: &[OsString]) -> Option<Lang> {

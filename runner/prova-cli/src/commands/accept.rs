@@ -25,7 +25,8 @@ fn arguments(words: Words) -> Vec<Arg> {
         words.flag("check", help::accept_check()),
         words.profile(),
     ];
-    let selection = words.settings(&["tag", "skip-tag", "ignored", "failed", "exclude"]);
+    let selection =
+        words.settings(&["tag", "skip-tag", "ignored", "failed", "changed", "shard", "exclude"]);
     let limits = ["jobs", "seed", "timeout", "timeout-scale", "max-heap", "no-exec"];
     own.into_iter().chain(selection).chain(words.settings(&limits)).collect()
 }
@@ -36,8 +37,8 @@ fn run(options: &Options, console: &mut Console) -> Outcome {
     let (project, settings) = (&search.project, &search.settings);
     let mut findings = search.cases(Scrutiny::Syntax);
     let has_errors = findings.show_problems(&search, console);
-    search.narrow(&mut findings.cases, &History::load(project.root()))?;
-    if findings.cases.is_empty() && !has_errors {
+    let may_be_empty = search.narrow(&mut findings.cases, &History::load(project.root()))?;
+    if findings.cases.is_empty() && !has_errors && !may_be_empty {
         return Err(search.nothing_selected(&findings.found));
     }
     console.flush();
@@ -53,13 +54,15 @@ fn run(options: &Options, console: &mut Console) -> Outcome {
     if is_check {
         show_diffs(&acceptance, project.root(), &mut console.out);
     } else {
-        signals.deferred(|| write_files(project.root(), &acceptance.files))?;
+        write_files(project.root(), &acceptance.files, &signals)?;
         show_accepted(&acceptance, project.root(), &mut console.out);
     }
     show_rest(&acceptance, &findings.cases, is_check, &mut console.out);
-    let has_rest =
-        has_errors || !acceptance.left.is_empty() || !acceptance.still_failing.is_empty();
-    Ok(Exit::failure_if(if is_check { !acceptance.files.is_empty() } else { has_rest }))
+    let is_unsettled = match is_check {
+        true => !acceptance.files.is_empty(),
+        false => !acceptance.left.is_empty() || !acceptance.still_failing.is_empty(),
+    };
+    Ok(Exit::failure_if(has_errors || is_unsettled))
 }
 
 fn show_diffs(acceptance: &Acceptance, root: &Path, page: &mut Page) {

@@ -11,7 +11,7 @@ use crate::bazel;
 use crate::console::Console;
 use crate::exit::{Abort, Exit, Outcome};
 use crate::report::bench::Reporter;
-use crate::search::{Findings, Search};
+use crate::search::{Findings, Scrutiny, Search};
 use crate::signals::Signals;
 
 pub(super) const COMMAND: Subcommand =
@@ -34,7 +34,7 @@ fn run(options: &Options, console: &mut Console) -> Outcome {
     let signals = Signals::listen();
     let mut search = Search::of_cases(&options.operands(), options, console)?;
     search.choice.wants_benchmarks = true;
-    let mut findings = search.cases(crate::search::Scrutiny::Syntax);
+    let mut findings = search.cases(Scrutiny::Syntax);
     findings.cases.retain(|case| search.settings.admits(case.item()));
     let has_errors = findings.show_problems(&search, console);
     if findings.cases.is_empty() && !has_errors {

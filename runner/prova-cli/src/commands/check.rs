@@ -12,8 +12,9 @@ use super::{Subcommand, write_files};
 use crate::arguments::{Options, Words};
 use crate::console::Console;
 use crate::exit::{Exit, Outcome};
-use crate::report;
-use crate::search::{Search, problems, show_unreadable};
+use crate::search::{Search, problems, show_unsearched};
+use crate::signals::Signals;
+use crate::{faults, report};
 
 /// One fix can call for another, as a removed use leaves an import unused.
 const FIX_ROUNDS: usize = 20;
@@ -44,7 +45,7 @@ fn run(options: &Options, console: &mut Console) -> Outcome {
         Format::Github => report::github::problem,
     };
     problems.iter().for_each(|problem| show(&mut console.out, problem));
-    let is_unreadable = show_unreadable(&found, search.project.root(), console);
+    let is_incomplete = show_unsearched(&found, search.project.root(), console);
 
     let errors = problems.iter().filter(|it| it.diagnostic.severity == Severity::Error).count();
     let warnings = problems.len() - errors;
@@ -54,7 +55,7 @@ fn run(options: &Options, console: &mut Console) -> Outcome {
     }
     std::mem::forget(search);
     Ok(Exit::failure_if(
-        is_unreadable || errors > 0 || (warnings > 0 && options.flag("deny-warnings")),
+        is_incomplete || errors > 0 || (warnings > 0 && options.flag("deny-warnings")),
     ))
 }
 
@@ -63,7 +64,7 @@ fn check(Search { project, settings, .. }: &Search, files: &[PathBuf]) -> Vec<Ve
     let batches = project.in_batches(files, settings, |project, files, threads| {
         project.in_parallel(threads, files, |project, path| {
             let file = project.file(path);
-            problems(project, file, project.diagnostics(file, settings))
+            problems(project, file, faults::diagnosing(|| project.diagnostics(file, settings)))
         })
     });
     batches.into_iter().flatten().collect()
@@ -91,7 +92,7 @@ fn fix(search: &mut Search, files: &[PathBuf], console: &mut Console) -> Outcome
     let fixed: Vec<_> = fixed.filter(|(original, text)| original.text() != *text).collect();
     let changes =
         fixed.iter().map(|(original, text)| FileChange::exact(original, text.to_string()));
-    write_files(project.root(), &Vec::from_iter(changes))?;
+    write_files(project.root(), &Vec::from_iter(changes), &Signals::listen())?;
     fixed.iter().for_each(|(original, _)| console.err.say(&text::fixed(one_line(original.name()))));
     Ok(())
 }

@@ -14,9 +14,10 @@ use super::{Subcommand, write_files};
 use crate::arguments::{Options, Words};
 use crate::console::Console;
 use crate::exit::{Abort, Exit, Outcome};
-use crate::report;
-use crate::search::{Search, problems, show_unreadable};
+use crate::search::{Search, problems, show_unsearched};
+use crate::signals::Signals;
 use crate::usage::surrounding_lang;
+use crate::{faults, report};
 
 pub(super) const COMMAND: Subcommand =
     Subcommand { name: "fmt", usage: "[PATH]...", about: help::fmt, arguments, run };
@@ -46,12 +47,10 @@ fn run(options: &Options, console: &mut Console) -> Outcome {
         source => format(source.clone()),
     });
     let (changed, has_errors) = changed_files(results, is_check, console);
-    let has_errors = show_unreadable(&found, root, console) || has_errors;
+    let has_errors = show_unsearched(&found, root, console) || has_errors;
     if !is_check {
-        write_files(
-            root,
-            &Vec::from_iter(changed.iter().map(|(it, text)| FileChange::source(it, text))),
-        )?;
+        let changes = changed.iter().map(|(source, text)| FileChange::source(source, text));
+        write_files(root, &Vec::from_iter(changes), &Signals::listen())?;
         changed
             .iter()
             .for_each(|(source, _)| console.out.say(&text::formatted(one_line(source.name()))));
@@ -75,7 +74,8 @@ fn standard_input(is_check: bool, console: &mut Console) -> Outcome {
 }
 
 fn format(source: Arc<SourceFile>) -> Formatted {
-    match pulso_format::format(source.text()) {
+    let formatted = faults::caught(|| pulso_format::format(source.text()));
+    match formatted.unwrap_or_else(|fault| Err(faults::as_diagnostics(fault))) {
         Ok(text) => Ok((source, text)),
         Err(errors) => Err(errors
             .into_iter()

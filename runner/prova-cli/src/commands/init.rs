@@ -12,6 +12,8 @@ use crate::arguments::{Options, Words};
 use crate::console::Console;
 use crate::exit::{Abort, Exit, Outcome};
 use crate::search::current_folder;
+use crate::signals::Signals;
+use crate::usage::shell_word;
 
 pub(super) const COMMAND: Subcommand =
     Subcommand { name: "init", usage: "[DIR]", about: help::init, arguments, run };
@@ -46,10 +48,9 @@ fn run(options: &Options, console: &mut Console) -> Outcome {
         Vec::from_iter(starter(console.lang()).into_iter().filter(|(name, _)| !exists(name)));
     let changes =
         files.iter().map(|(name, text)| FileChange::text(root.join(name), None, text.clone()));
-    write_files(&root, &Vec::from_iter(changes))?;
+    write_files(&root, &Vec::from_iter(changes), &Signals::listen())?;
     files.iter().for_each(|(name, _)| console.out.say(&text::created(shown(name))));
-    let folder =
-        if root == current { String::new() } else { format!(" {}", name_from(&current, &root)) };
-    console.out.say(&text::now_run(format!("prova test{folder}")));
+    let command = format!("prova test {}", shell_word(&name_from(&current, &root)));
+    console.out.say(&text::now_run(command.trim_end()));
     Ok(Exit::Success)
 }

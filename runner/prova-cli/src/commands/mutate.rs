@@ -10,13 +10,14 @@ use prova_messages::mutation as text;
 use prova_mutation::{Campaign, Mutant, Score, is_named_as_test, mutants_in};
 use prova_project::{Discovery, Problem};
 use pulso_semantics::file_diagnostics;
+use rustc_hash::FxHashSet;
 
 use super::Subcommand;
 use crate::arguments::{Options, Words};
 use crate::console::Console;
 use crate::exit::{Abort, Exit, Outcome};
 use crate::report::mutation::{Reporter, failing_suite};
-use crate::search::{Findings, Scrutiny, Search, problems};
+use crate::search::{Choice, Findings, Scrutiny, Search, problems};
 use crate::signals::Signals;
 
 pub(super) const COMMAND: Subcommand =
@@ -84,7 +85,7 @@ fn all_cases(search: &Search) -> Findings {
     let (project, settings) = (&search.project, &search.settings);
     let found = Discovery::new(project.root(), &settings.exclude).all();
     let threads = settings.threads_for(found.files.len());
-    let everything = crate::search::Choice::all_of(project.root());
+    let everything = Choice::all_of(project.root());
     let mut findings = everything.find(project, &found.files, threads, settings, Scrutiny::Syntax);
     findings.cases.retain(|case| settings.admits(case.item()));
     Findings { found, ..findings }
@@ -94,7 +95,8 @@ fn all_cases(search: &Search) -> Findings {
 fn mutants(search: &Search, found: &mut Vec<Problem>) -> Vec<Mutant> {
     let is_test = |path: &PathBuf| is_named_as_test(&name_from(search.project.root(), path));
     let mut files = search.files().files;
-    files.retain(|path| search.choice.names(path) || !is_test(path));
+    let named: FxHashSet<&PathBuf> = search.choice.places().iter().collect();
+    files.retain(|path| named.contains(path) || !is_test(path));
     let searched = search.each_file(&files, |project, file| {
         (mutants_in(project, file), problems(project, file, file_diagnostics(project.db(), file)))
     });

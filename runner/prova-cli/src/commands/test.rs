@@ -77,6 +77,7 @@ fn open(options: &Options, console: &mut Console) -> Outcome<Search> {
     let operands: Vec<_> = options.operands().into_iter().chain(bazel::filter()).collect();
     let mut search = Search::of_cases(&operands, options, console)?;
     bazel::apply(&mut search.settings, options)?;
+    report::check_destinations(&search.settings)?;
     Ok(search)
 }
 

@@ -9,7 +9,7 @@ use prova_project::coverage::{FileCoverage, Share};
 use prova_project::{Format, Selected, Settings};
 use unicode_width::UnicodeWidthStr;
 
-use super::save;
+use super::files::save;
 use crate::console::{BOLD, Console, Page};
 use crate::exit::{Abort, Exit, Outcome};
 

@@ -41,7 +41,7 @@ pub(super) fn write(
     }
     let mut bytes = Vec::new();
     report.serialize(&mut bytes).expect("memory can be written to");
-    super::save(path, &bytes)
+    super::files::save(path, &bytes)
 }
 
 fn test_case(case: &Selected, result: &CaseResult, lang: Lang) -> Option<TestCase> {

@@ -59,9 +59,9 @@ impl Operand {
     }
 }
 
-/// `file:line`, or `file:line:column` as a report prints it.
+/// `file:line`, or `file:line:column` as a report prints it, with or without a colon after it.
 fn split_line(text: &str) -> Option<(&str, u32)> {
-    let (before, number) = text.rsplit_once(':')?;
+    let (before, number) = text.strip_suffix(':').unwrap_or(text).rsplit_once(':')?;
     let number = number.parse().ok()?;
     if is_source(Path::new(before)) { Some((before, number)) } else { split_line(before) }
 }

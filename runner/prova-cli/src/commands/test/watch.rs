@@ -146,14 +146,15 @@ impl Watch {
         let is_change = matches!(trigger, Trigger::Changes(_));
         let mut results = FxHashMap::default();
         if !is_change || !findings.cases.is_empty() {
-            let (plan, _) = prepare::plan(project, &findings.cases, settings, &self.history);
+            let (plans, _) = prepare::plan(project, &findings.cases, settings, &self.history);
+            let plans: Vec<_> = plans.into_iter().map(Arc::new).collect();
             let round = Round {
                 search: &self.search,
                 findings: &findings,
                 pool: &self.pool,
                 cancel: &signals.cancel,
             };
-            round.run(&[Arc::new(plan)], &mut self.history, console, |index, verdict| {
+            round.run(&plans, &mut self.history, console, |index, verdict| {
                 self.has_started_a_process |= verdict.footprint.iter().any(|it| it.started_process);
                 let last =
                     Last { outcome: Some(verdict.outcome), footprint: verdict.footprint.clone() };
