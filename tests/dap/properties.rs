@@ -9,17 +9,31 @@ use crate::client::Client;
 const BOUNDED: &str =
     "propriedade \"p\" (xs: Lista<Inteiro>) {\n  seja n = xs.tamanho()\n  assert(n < 2)\n}\n";
 
-#[test]
-fn debugging_starts_on_the_last_counterexample() {
+/// Stopped in the property, which failed on `[0, 0]` before it got this condition.
+fn after_a_failure(condition: &str) -> Client {
     let mut client = Client::new(BOUNDED);
     let mut prova = Command::new(env!("CARGO_BIN_EXE_prova"));
     prova.arg("test").env_remove("TEST_TMPDIR").current_dir(client.path("")).output().unwrap();
-    // A new search would find a longer list.
-    std::fs::write(client.path("a.pulso"), BOUNDED.replace("n < 2", "n < 5")).unwrap();
+    std::fs::write(client.path("a.pulso"), BOUNDED.replace("n < 2", condition)).unwrap();
     client.break_at(&[json!({ "line": 2 })]);
     client.start(json!({}));
     client.stop("breakpoint");
+    client
+}
+
+#[test]
+fn a_mended_property_is_debugged_on_its_last_counterexample() {
+    let mut client = after_a_failure("n >= 0");
     assert_eq!(client.watch("xs"), "[0, 0]");
+    assert_eq!(client.go("continue").outcomes(), ["passed"]);
+}
+
+#[test]
+fn one_that_now_fails_on_another_input_is_debugged_on_that() {
+    let mut client = after_a_failure("n < 3");
+    assert_eq!(client.watch("xs"), "[0, 0, 0]");
+    client.go("continue").stop("exception");
+    assert_eq!(client.go("continue").outcomes(), ["failed"]);
 }
 
 #[test]

@@ -111,8 +111,8 @@ impl Counterexample {
 }
 
 impl Plan {
-    /// Turns each property into an ordinary case of one input, for a debugger to step through: its
-    /// last counterexample, else the one that a run finds now, else an input that it passes on.
+    /// Turns each property into an ordinary case of one input, for a debugger to step through: the
+    /// one that a run fails on, else its last counterexample, else the last that it passes on.
     pub fn pin_properties(&mut self) {
         for index in 0..self.cases.len() {
             let Action::Run(steps) = &self.cases[index].action else { continue };
@@ -133,24 +133,19 @@ impl Plan {
     ) -> Result<(Forms, Example), Box<crate::Verdict>> {
         let forms = Forms::of(self.program.image(), body);
         let recalled = forms.as_ref().and_then(|forms| property.recall(forms));
-        let example = match recalled {
-            Some(example) => example,
-            None => {
-                let mut plan = self.only(index);
-                plan.cases[0].expected_failure = None;
-                let mut last = None;
-                Pool::new(1).run(&Arc::new(plan), &Cancel::default(), |events| {
-                    last = events.into_iter().fold(last.take(), |last, event| match event {
-                        Event::CaseFinished { verdict, .. } => Some(verdict),
-                        _ => last,
-                    });
-                });
-                let verdict = last.expect("every case finishes");
-                let failed_on = verdict.failure.as_ref().and_then(|it| it.counterexample.as_ref());
-                let example = failed_on.map(|it| it.example.clone());
-                example.or(verdict.example.as_deref().cloned()).ok_or(verdict)?
-            }
-        };
+        let mut plan = self.only(index);
+        plan.cases[0].expected_failure = None;
+        let mut last = None;
+        Pool::new(1).run(&Arc::new(plan), &Cancel::default(), |events| {
+            last = events.into_iter().fold(last.take(), |last, event| match event {
+                Event::CaseFinished { verdict, .. } => Some(verdict),
+                _ => last,
+            });
+        });
+        let verdict = last.expect("every case finishes");
+        let failed_on = verdict.failure.as_ref().and_then(|it| it.counterexample.as_ref());
+        let passed_on = verdict.example.as_deref().map(|last| recalled.unwrap_or(last.clone()));
+        let example = failed_on.map(|it| it.example.clone()).or(passed_on).ok_or(verdict)?;
         Ok((forms.expect("there is an example of these forms"), example))
     }
 }
