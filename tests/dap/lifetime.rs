@@ -21,6 +21,18 @@ teste "sem fim" { enquanto verdadeiro {} }"#;
     assert_eq!(client.go("continue").outcomes(), ["passed", "timeout"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_case_gets_no_more_time_than_in_a_normal_run() {
+    let text = r#"
+importe "processo"
+@tempo_limite(400)
+teste "lento" { processo.executar(["sleep", "3"]) }
+@tempo_limite(100)
+teste "tagarela" { enquanto verdadeiro { imprimir("") } }"#;
+    assert_eq!(Client::debugging(text, &[]).outcomes(), ["timeout", "timeout"]);
+}
+
 #[test]
 fn a_disconnect_cancels_the_cases_and_ends_the_adapter() {
     let text = "teste \"a\" { imprimir(\"vai\"); enquanto verdadeiro {} }\nteste \"b\" {}";

@@ -7,7 +7,9 @@ use cadencia_compiler::Mode;
 use cadencia_vm::FunctionId;
 use prova_exec::{Action, Failure, Options, Outcome, Plan, Program, paths};
 use prova_messages::{Message, debugger as say};
-use prova_project::{Catalog, Discovery, Problem, Project, Settings, UnknownId, configured_root};
+use prova_project::{
+    Catalog, Discovery, Problem, Project, Selected, Settings, UnknownId, configured_root,
+};
 use pulso_semantics::Source;
 use serde_json::Value;
 
@@ -17,8 +19,28 @@ use crate::session::{Session, report_unstarted};
 
 /// What is debugged.
 pub(crate) enum Target {
-    Cases(Arc<Plan>),
+    Cases(Cases),
     Program { program: Arc<Program>, entry: FunctionId, options: Options },
+}
+
+pub(crate) struct Cases {
+    pub plan: Arc<Plan>,
+    selected: Vec<Selected>,
+    settings: Box<Settings>,
+}
+
+impl Cases {
+    /// The case at `index` alone, compiled as for a normal run.
+    pub fn optimised(&self, project: &Project, index: usize) -> Plan {
+        let mut plan = project.plan(&self.selected[index..=index], &self.settings, Mode::Normal);
+        // A property keeps the one input that it is debugged on.
+        if let (Action::Run(steps), Action::Run(debugged)) =
+            (&mut plan.cases[0].action, &self.plan.cases[index].action)
+        {
+            steps.arguments.clone_from(&debugged.arguments);
+        }
+        plan
+    }
 }
 
 type Linked<'db> = (Target, cadencia_compiler::Program<'db>);
@@ -37,7 +59,7 @@ pub(crate) fn launch(adapter: &mut Adapter, request: &Request) -> Answer<()> {
         Some(program) => link_program(&project, &absolute(program), &settings)?,
         None => link_cases(&project, &arguments, &settings)?,
     };
-    if let Target::Cases(plan) = &target
+    if let Target::Cases(Cases { plan, .. }) = &target
         && let Some(failure) = sole_obstacle(plan)
     {
         report_unstarted(&adapter.client, plan);
@@ -82,7 +104,8 @@ fn link_cases<'db>(
         return Err(say::no_cases());
     }
     let (plan, linked) = project.plan_and_link(&selected, settings, Mode::Debug);
-    Ok((Target::Cases(Arc::new(plan)), linked))
+    let cases = Cases { plan: plan.into(), selected, settings: settings.clone().into() };
+    Ok((Target::Cases(cases), linked))
 }
 
 fn link_program<'db>(

@@ -13,6 +13,7 @@
 mod adapter;
 mod breakpoints;
 mod client;
+mod clock;
 mod evaluate;
 mod inbox;
 mod launch;

@@ -22,7 +22,7 @@ pub(crate) use self::report::report_unstarted;
 use self::values::Handle;
 use crate::adapter::{Adapter, guarded};
 use crate::evaluate::Evaluator;
-use crate::launch::Target;
+use crate::launch::{Cases, Target};
 use crate::machine::{Ending, Machine};
 use crate::outside::Outside;
 use crate::points::Points;
@@ -43,8 +43,6 @@ pub(crate) struct Session<'a, 'db> {
     state: State,
     /// The index of that case, or of the next.
     case: usize,
-    /// How long it has run, without pauses and replays.
-    running_time: Duration,
     counts: Counts,
     total_time: Duration,
     /// What each `variablesReference` stands for, from 1, until the program moves.
@@ -69,7 +67,7 @@ impl<'a, 'db> Session<'a, 'db> {
         launch: Launch,
     ) -> Self {
         let program = match &target {
-            Target::Cases(plan) => plan.program.clone(),
+            Target::Cases(Cases { plan, .. }) => plan.program.clone(),
             Target::Program { program, .. } => program.clone(),
         };
         Self {
@@ -89,7 +87,6 @@ impl<'a, 'db> Session<'a, 'db> {
             timeline: None,
             state: State::Configuring,
             case: 0,
-            running_time: Duration::ZERO,
             counts: Counts::default(),
             total_time: Duration::ZERO,
             handles: Vec::new(),
@@ -97,7 +94,7 @@ impl<'a, 'db> Session<'a, 'db> {
     }
 
     pub fn serve(mut self) {
-        if let Target::Cases(plan) = &self.target {
+        if let Target::Cases(Cases { plan, .. }) = &self.target {
             let (total, seed) = (plan.cases.len(), plan.options.seed);
             self.adapter.client.test_events(&[Event::SuiteStarted { total, seed }]);
         }
@@ -204,7 +201,9 @@ impl<'a, 'db> Session<'a, 'db> {
 
     fn title(&self) -> &str {
         match &self.target {
-            Target::Cases(plan) => &plan.cases[self.case.min(plan.cases.len() - 1)].id,
+            Target::Cases(Cases { plan, .. }) => {
+                &plan.cases[self.case.min(plan.cases.len() - 1)].id
+            }
             Target::Program { .. } => "principal",
         }
     }
@@ -212,12 +211,13 @@ impl<'a, 'db> Session<'a, 'db> {
     /// Starts the program or the next case that can run, or ends the session if there is none.
     fn start_next(&mut self) {
         let (client, interrupt) = (self.adapter.client.clone(), self.adapter.inbox.interrupt());
-        let (machine, outside) = match &self.target {
-            Target::Program { program, entry, options } => (
+        let timeline = match &self.target {
+            Target::Program { program, entry, options } => Timeline::new(
                 Machine::of_program(program, *entry, options, interrupt),
                 Outside::of_program(client, program, &self.launch),
+                Duration::MAX,
             ),
-            Target::Cases(plan) => {
+            Target::Cases(Cases { plan, .. }) => {
                 let plan = plan.clone();
                 while let Some(Action::Report(verdict)) =
                     plan.cases.get(self.case).map(|it| &it.action)
@@ -226,13 +226,14 @@ impl<'a, 'db> Session<'a, 'db> {
                 }
                 let Some(case) = plan.cases.get(self.case) else { return self.end_suite() };
                 client.test_events(&[Event::CaseStarted { id: case.id.clone(), index: self.case }]);
-                (
+                Timeline::new(
                     Machine::of_case(&plan, self.case, interrupt),
                     Outside::of_case(client, &plan, self.case),
+                    case.timeout,
                 )
             }
         };
-        self.timeline = Some(Timeline::new(machine, outside));
+        self.timeline = Some(timeline);
         self.adapter.breakpoints.forget_hits_after(0);
         let stops_at_once = std::mem::take(&mut self.launch.stop_on_entry) && !self.launch.no_debug;
         self.state =
@@ -240,10 +241,10 @@ impl<'a, 'db> Session<'a, 'db> {
     }
 
     fn finish(&mut self, ending: Ending) {
+        let time = self.timeline.as_ref().map_or(Duration::ZERO, |it| it.clock.elapsed);
         self.timeline.take().into_iter().for_each(|timeline| timeline.outside.close());
         match (ending, &self.target) {
             (Ending::Verdict(verdict), Target::Cases(_)) => {
-                let time = std::mem::take(&mut self.running_time);
                 self.total_time += time;
                 self.report_case(verdict.lasting(time));
                 self.start_next();
@@ -259,7 +260,7 @@ impl<'a, 'db> Session<'a, 'db> {
     /// Ends the run before its time.
     fn cancel(&mut self) {
         self.timeline.take().into_iter().for_each(|timeline| timeline.outside.close());
-        let Target::Cases(plan) = &self.target else { return self.end(None) };
+        let Target::Cases(Cases { plan, .. }) = &self.target else { return self.end(None) };
         for _ in self.case..plan.cases.len() {
             self.report_case(Verdict::of(Outcome::Cancelled));
         }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
+use std::time::{Duration, Instant};
 
 use cadencia_vm::{Context, Host, HostError, Reply, Request};
 use prova_exec::{CaseHost, World};
@@ -27,6 +28,14 @@ pub(crate) struct Tape {
     /// What was done in a future that an edit replaced. The same request gets that answer.
     spare: FxHashMap<u64, VecDeque<Entry>>,
     hasher: std::hash::RandomState,
+    /// How long the outside took to answer.
+    pub waited: Duration,
+}
+
+/// Why the tape has no answer.
+pub(crate) enum Lack {
+    NotYet,
+    Lost,
 }
 
 impl Tape {
@@ -36,6 +45,13 @@ impl Tape {
 
     pub fn ends_at(&self, cursor: usize) -> bool {
         cursor == self.forgotten + self.entries.len()
+    }
+
+    /// The answer at `cursor`, for a run that must not ask the outside itself.
+    pub fn recorded(&self, cursor: usize, request: Request) -> Result<Outcome, Lack> {
+        let index = cursor.checked_sub(self.forgotten).ok_or(Lack::Lost)?;
+        let entry = self.entries.get(index).ok_or(Lack::NotYet)?;
+        (entry.request == self.hasher.hash_one(request)).then(|| entry.outcome()).ok_or(Lack::Lost)
     }
 
     /// From `cursor` on, the program may ask for other things than it did.
@@ -83,7 +99,7 @@ impl Host for Player<'_> {
             let hash = tape.hasher.hash_one(request);
             let entry = match tape.spare.get_mut(&hash).and_then(VecDeque::pop_front) {
                 Some(entry) => entry,
-                None => match self.outside.request(request, context) {
+                None => match timed(&mut tape.waited, || self.outside.request(request, context)) {
                     Err(HostError::Interrupted) => return Err(HostError::Interrupted),
                     Ok(Reply::Done) => Entry { request: hash, outcome: None },
                     outcome => Entry { request: hash, outcome: Some(Box::new(outcome)) },
@@ -95,6 +111,13 @@ impl Host for Player<'_> {
         *self.cursor += 1;
         tape.entries[index - tape.forgotten].outcome()
     }
+}
+
+fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    *total += start.elapsed();
+    result
 }
 
 impl CaseHost for Player<'_> {

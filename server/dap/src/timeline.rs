@@ -3,10 +3,13 @@
 //! There is never a checkpoint after the present. An edit by the user makes one that is kept, since
 //! no replay would make that edit again; going back to before it undoes it.
 
-use cadencia_vm::Pause;
-use prova_exec::Verdict;
+use std::time::{Duration, Instant};
 
-use crate::inbox::Inbox;
+use cadencia_vm::Pause;
+use prova_exec::{Plan, Verdict};
+
+use crate::clock::Clock;
+use crate::inbox::{Alarm, Inbox};
 use crate::machine::{Halt, Machine, Moment};
 use crate::outside::Outside;
 use crate::tape::Tape;
@@ -22,6 +25,7 @@ const BYTES_PER_STATEMENT: usize = 24;
 pub(crate) struct Timeline {
     pub machine: Machine,
     pub outside: Outside,
+    pub clock: Clock,
     tape: Tape,
     /// Oldest first, and never empty.
     checkpoints: Vec<Checkpoint>,
@@ -53,12 +57,13 @@ pub(crate) trait Search {
 }
 
 impl Timeline {
-    pub fn new(machine: Machine, outside: Outside) -> Self {
+    pub fn new(machine: Machine, outside: Outside, time_limit: Duration) -> Self {
         let checkpoints = vec![Checkpoint::of(&machine)];
-        Self { machine, outside, tape: Tape::default(), checkpoints, frontier: 0 }
+        let clock = Clock::new(time_limit);
+        Self { machine, outside, clock, tape: Tape::default(), checkpoints, frontier: 0 }
     }
 
-    pub fn is_replaying(&self) -> bool {
+    fn is_replaying(&self) -> bool {
         self.machine.moment().statement < self.frontier
     }
 
@@ -67,8 +72,20 @@ impl Timeline {
         self.machine.moment() > Moment::at(self.frontier) && self.tape.ends_at(self.machine.cursor)
     }
 
-    /// Runs for at most a slice. It may also pause where `pause` does not ask for it.
-    pub fn advance(&mut self, mut pause: Pause) -> Halt {
+    /// Runs for at most a slice, or until a request comes or the time limit is in doubt. It may
+    /// also pause where `pause` does not ask for it.
+    pub fn run(&mut self, pause: Pause, inbox: &Inbox) -> Halt {
+        let (start, is_new) = (Instant::now(), !self.is_replaying());
+        let deadline = self.clock.deadline().filter(|_| is_new && !self.is_edited());
+        let halt = inbox.under(Alarm { on_request: true, deadline }, || self.advance(pause));
+        if is_new {
+            self.clock.charge(start.elapsed());
+        }
+        self.outside.flush();
+        halt
+    }
+
+    fn advance(&mut self, mut pause: Pause) -> Halt {
         let now = self.machine.moment().statement;
         let slice_end =
             if self.is_replaying() { self.frontier.min(now + SLICE) } else { now + SLICE };
@@ -90,8 +107,19 @@ impl Timeline {
         halt
     }
 
-    pub fn timed_out(&mut self) -> Option<Verdict> {
-        self.machine.timed_out(&mut self.tape, &mut self.outside)
+    /// The verdict, if a normal run would time out. `optimised` plans that run.
+    pub fn timed_out(
+        &mut self,
+        inbox: &Inbox,
+        optimised: impl FnOnce() -> Plan,
+    ) -> Option<Verdict> {
+        let is_over = !self.is_edited() && self.clock.has_run_out(&self.tape, inbox, optimised);
+        is_over.then(|| self.machine.timed_out(&mut self.tape, &mut self.outside))?
+    }
+
+    /// No normal run matches a run that the user changed, so that has no time limit.
+    fn is_edited(&self) -> bool {
+        self.checkpoints.iter().any(|checkpoint| checkpoint.is_edit)
     }
 
     /// Takes note that the user changed the present.

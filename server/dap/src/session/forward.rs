@@ -1,7 +1,6 @@
 //! Running and stepping forward, and deciding where that stops.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use cadencia_vm::{Pause, Vm};
 use prova_exec::Failure;
@@ -9,7 +8,6 @@ use serde_json::{Value, json};
 
 use super::{Session, State, is_fine};
 use crate::client::merged;
-use crate::inbox::Alarm;
 use crate::launch::Target;
 use crate::machine::{Ending, Halt};
 use crate::points::{Line, Points};
@@ -95,45 +93,21 @@ impl Session<'_, '_> {
     }
 
     pub(super) fn advance(&mut self, motion: Motion) {
-        let Some(halt) = self.run_slice(motion) else { return };
-        match halt {
+        let Some(timeline) = &mut self.timeline else { return };
+        let (breakpoints, within_depth) = (self.traps.addresses.clone(), motion.reach());
+        let pause = Pause { breakpoints, within_depth, at_statement: None };
+        match timeline.run(pause, &self.adapter.inbox) {
             Halt::Ended(ending) => return self.finish(ending),
             Halt::Failed(failure) => return self.fail(failure),
             Halt::Paused if self.stops_here(motion) => return,
             Halt::Paused | Halt::Interrupted => {}
         }
-        if self.time_left() == Some(Duration::ZERO)
-            && let Some(verdict) = self.timeline.as_mut().and_then(|it| it.timed_out())
+        if let (Target::Cases(cases), Some(timeline)) = (&self.target, &mut self.timeline)
+            && let Some(verdict) =
+                timeline.timed_out(&self.adapter.inbox, || cases.optimised(self.project, self.case))
         {
             self.finish(Ending::Verdict(verdict));
         }
-    }
-
-    fn run_slice(&mut self, motion: Motion) -> Option<Halt> {
-        let (start, time_left) = (Instant::now(), self.time_left());
-        let timeline = self.timeline.as_mut()?;
-        let is_timed = !timeline.is_replaying();
-        let deadline = time_left.filter(|_| is_timed).and_then(|left| start.checked_add(left));
-        let (breakpoints, within_depth) = (self.traps.addresses.clone(), motion.reach());
-        let pause = Pause { breakpoints, within_depth, at_statement: None };
-        let halt = self
-            .adapter
-            .inbox
-            .under(Alarm { on_request: true, deadline }, || timeline.advance(pause));
-        if is_timed {
-            self.running_time += start.elapsed();
-        }
-        timeline.outside.flush();
-        Some(halt)
-    }
-
-    /// A program has no limit.
-    fn time_left(&self) -> Option<Duration> {
-        let Target::Cases(plan) = &self.target else { return None };
-        // Debug code is several times slower, and a case that passes must not time out here.
-        const SLOWDOWN: u32 = 10;
-        let limit = plan.cases.get(self.case)?.timeout.saturating_mul(SLOWDOWN);
-        Some(limit.saturating_sub(self.running_time))
     }
 
     fn stops_here(&mut self, motion: Motion) -> bool {

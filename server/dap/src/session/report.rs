@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Session, State};
 use crate::client::{Client, merged};
-use crate::launch::Target;
+use crate::launch::{Cases, Target};
 use crate::protocol::Answer;
 
 /// The events of a plan in which no case can start.
@@ -30,7 +30,7 @@ pub(crate) fn report_unstarted(client: &Client, plan: &Plan) {
 impl Session<'_, '_> {
     /// Reports the current case, and makes the next one current.
     pub(super) fn report_case(&mut self, verdict: Verdict) {
-        let Target::Cases(plan) = &self.target else { return };
+        let Target::Cases(Cases { plan, .. }) = &self.target else { return };
         let (client, id, index) =
             (&self.adapter.client, plan.cases[self.case].id.clone(), self.case);
         client.output(
