@@ -1,14 +1,14 @@
 //! Hover, completion, references, rename and symbols beside `ty server`, each timed from the
 //! keystroke before it to its answer.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::lsp::Server;
 use crate::measure::{Contender, compare};
-use crate::server::{SIDES, Side, write_project};
+use crate::server::{SIDES, Side, write_importing, write_project};
 use crate::{Bench, Result};
 
 struct Row {
@@ -88,13 +88,36 @@ const ROWS: &[Row] = &[
     },
 ];
 
+/// In a project whose files all call one function, twelve times each.
+const CROWDED_ROWS: &[Row] = &[
+    Row {
+        name: "references, 13,000 uses",
+        method: "textDocument/references",
+        typed: &["1", "x"],
+        about: Some("= [x, 0, f0"),
+        holds: (["\"range\""; 2], 12_000),
+    },
+    Row {
+        name: "rename, 13,000 uses",
+        method: "textDocument/rename",
+        typed: &["1", "x"],
+        about: Some("= [x, 0, f0"),
+        holds: (["\"newText\""; 2], 12_000),
+    },
+];
+
 pub fn run(bench: &Bench) -> Result {
+    run_rows(bench, ROWS, write_project)?;
+    run_rows(bench, CROWDED_ROWS, |bench| write_importing(bench, |_| 0))
+}
+
+fn run_rows(bench: &Bench, rows: &[Row], write: fn(&Bench) -> Result<PathBuf>) -> Result {
     let wanted: Vec<_> =
-        ROWS.iter().filter(|row| bench.wants(&format!("editing/{}", row.name))).collect();
+        rows.iter().filter(|row| bench.wants(&format!("editing/{}", row.name))).collect();
     if wanted.is_empty() {
         return Ok(());
     }
-    let project = write_project(bench)?;
+    let project = write(bench)?;
     for row in wanted {
         let contenders =
             SIDES.iter().zip(row.holds.0).map(|(side, part)| row.contender(side, part, &project));

@@ -6,10 +6,12 @@
 //! ```
 //!
 //! The peers are looked for in `PATH` and in `.tools/`, and installed there if they are missing.
+//! `PROVA_BASELINE` may name another build of `prova`, which then runs the suites and programs too.
 
 mod debugger;
 mod editing;
 mod explorer;
+mod growth;
 mod lsp;
 mod measure;
 mod mutation;
@@ -34,6 +36,7 @@ fn main() -> Result {
     server::run(&bench)?;
     debugger::run(&bench)?;
     editing::run(&bench)?;
+    growth::run(&bench)?;
     Ok(())
 }
 

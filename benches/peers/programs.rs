@@ -39,13 +39,10 @@ pub fn run(bench: &Bench) -> Result {
 
 /// Prova's comes first.
 fn commands(program: &Path) -> Result<Vec<(&'static str, Command)>> {
-    let mut prova = tools::prova();
-    prova.arg("run");
-    let mut commands = vec![
-        ("prova", prova, "pulso"),
-        ("lua 5.4", tools::lua()?, "lua"),
-        ("node", tools::node()?, "mjs"),
-    ];
+    let mut commands = vec![("prova", tools::prova(), "pulso")];
+    commands.extend(tools::baseline().map(|baseline| ("baseline", baseline, "pulso")));
+    commands.iter_mut().for_each(|(_, prova, _)| _ = prova.arg("run"));
+    commands.extend([("lua 5.4", tools::lua()?, "lua"), ("node", tools::node()?, "mjs")]);
     // LuaJIT speaks Lua 5.1, which has neither integer division nor this library.
     let lua = std::fs::read_to_string(program.with_extension("lua"))?;
     if !lua.contains(" // ") && !lua.contains("utf8.") {

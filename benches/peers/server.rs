@@ -101,11 +101,16 @@ impl Side {
 
 /// Each file imports from the one at half its number, and its functions call each other.
 pub fn write_project(bench: &Bench) -> Result<PathBuf> {
+    write_importing(bench, |file| file / 2)
+}
+
+/// `imported` gives the number of the file that each one imports from.
+pub fn write_importing(bench: &Bench, imported: fn(usize) -> usize) -> Result<PathBuf> {
     let [pulso, python] = ["server/pulso", "server/python"].map(|name| bench.folder(name));
     let (pulso, python) = (pulso?, python?);
     for file in 0..FILES {
-        let (other, used) =
-            (file / 2, if file == 0 { "base0".into() } else { format!("f{}_0", file / 2) });
+        let other = imported(file);
+        let used = if file == 0 { "base0".into() } else { format!("f{other}_0") };
         let (mut ours, mut theirs) = match file {
             0 => ("// A raiz.\n".to_owned(), "# The root.\n".to_owned()),
             _ => (

@@ -17,7 +17,7 @@ pub fn run(bench: &Bench) -> Result {
         if bench.wants(&name) {
             let folder = bench.folder(&name)?;
             write_suite(&folder, cases)?;
-            compare(&name, vec![prova(&folder, &["-q"]), bun(&folder, &["--only-failures"])?])?;
+            compare(&name, quietly(&folder)?)?;
         }
     }
     let name = "suite/10000 cases, with lints and a line for each";
@@ -40,7 +40,7 @@ pub fn run(bench: &Bench) -> Result {
         if bench.wants(&name) {
             let folder = bench.folder(&name)?;
             write_table(&folder, rows)?;
-            compare(&name, vec![prova(&folder, &["-q"]), bun(&folder, &["--only-failures"])?])?;
+            compare(&name, quietly(&folder)?)?;
         }
     }
     for jobs in ["1", "2"] {
@@ -53,8 +53,17 @@ pub fn run(bench: &Bench) -> Result {
     Ok(())
 }
 
+fn quietly(folder: &Path) -> Result<Vec<Contender<'static>>> {
+    let mut contenders = vec![prova(folder, &["-q"]), bun(folder, &["--only-failures"])?];
+    contenders.extend(tools::baseline().map(|it| test(it, folder, &["-q"]).named("baseline")));
+    Ok(contenders)
+}
+
 pub fn prova(folder: &Path, options: &[&str]) -> Contender<'static> {
-    let mut command = tools::prova();
+    test(tools::prova(), folder, options)
+}
+
+fn test(mut command: Command, folder: &Path, options: &[&str]) -> Contender<'static> {
     command.args(["test", "--lang", "en"]).args(options).current_dir(folder.join("pulso"));
     Contender::process("prova", command, |report| number_before("passed", report))
 }

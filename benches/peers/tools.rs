@@ -9,6 +9,11 @@ pub fn prova() -> Command {
     Command::new(env!("CARGO_BIN_EXE_prova"))
 }
 
+/// Another build of `prova`, to see what a change costs.
+pub fn baseline() -> Option<Command> {
+    std::env::var_os("PROVA_BASELINE").map(Command::new)
+}
+
 pub fn bun() -> Result<Command> {
     find_or_install("bun", "node_modules/.bin/bun", |folder| {
         let mut npm = Command::new("npm");
