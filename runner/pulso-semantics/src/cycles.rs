@@ -1,47 +1,83 @@
 //! Finds the unannotated globals and the aliases whose type needs itself, before any is inferred.
 //!
-//! Letting the type queries run into their own cycle would make the result depend on where it was
-//! entered, and on what an earlier revision left. Here the only cyclic query is a yes-or-no one
-//! with a single least answer.
+//! No query here runs into its own cycle. salsa's recovery would make the result depend on where the
+//! cycle was entered, and takes more than linear time in a large one.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pulso_syntax::{AstNode, ast};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::resolver::Resolver;
 use crate::{Db, Decl, DeclKind, Target};
 
-/// Near a cycle, how many declarations are searched for the way back. Past that it is assumed.
-const MAX_SEARCHED: usize = 200;
-
 #[salsa::tracked(returns(copy))]
 pub(crate) fn is_circular<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
-    if is_grounded(db, decl) {
+    // Most are settled here, and so need not be asked again after each edit.
+    if needs(db, decl).iter().all(|&needed| needs(db, needed).is_empty()) {
         return false;
     }
-    let mut searched = FxHashSet::default();
-    let mut waiting = needs(db, decl).to_vec();
-    while let Some(next) = waiting.pop() {
-        if next == decl || searched.len() > MAX_SEARCHED {
-            return true;
-        }
-        if !is_grounded(db, next) && searched.insert(next) {
-            waiting.extend(needs(db, next));
-        }
-    }
-    false
+    let verdicts = verdicts(db);
+    search(db, decl, verdicts);
+    verdicts.lock()[&decl.key()]
 }
 
-/// Whether following what it needs always comes to an end.
-#[salsa::tracked(returns(copy), cycle_initial = |_, _, _, _| false)]
-fn is_grounded<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
-    let is_grounded = |&needed| crate::with_room_on_stack(|| is_grounded(db, needed));
-    let all_are = needs(db, decl).iter().all(is_grounded);
-    // salsa dates what is in a cycle by the whole cycle, and panics if the same answer later has an
-    // earlier date. Asking again at each revision, while the error lasts, keeps the dates in order.
-    if !all_are {
-        db.report_untracked_read();
+/// Whether each declaration searched so far is in a cycle. With it, all the searches together read
+/// each declaration once.
+#[derive(Default)]
+struct Verdicts(Mutex<FxHashMap<salsa::Id, bool>>);
+
+impl Verdicts {
+    fn lock(&self) -> MutexGuard<'_, FxHashMap<salsa::Id, bool>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
-    all_are
+}
+
+/// Empty again after any edit, which also makes every query that read it run again.
+#[salsa::tracked(no_eq)]
+fn verdicts(db: &dyn Db) -> Verdicts {
+    db.report_untracked_read();
+    Verdicts::default()
+}
+
+/// Gives a verdict to all that `start` reaches, by the path-based search for strongly connected
+/// components.
+fn search<'db>(db: &'db dyn Db, start: Decl<'db>, verdicts: &Verdicts) {
+    enum Step<'db> {
+        Enter(Decl<'db>),
+        Leave { place: usize },
+    }
+    // What has been entered and has no verdict yet, and the places in it where a component starts.
+    let (mut open, mut starts) = (Vec::new(), Vec::new());
+    let mut places = FxHashMap::default();
+    let mut steps = vec![Step::Enter(start)];
+    while let Some(step) = steps.pop() {
+        match step {
+            Step::Enter(decl) if verdicts.lock().contains_key(&decl.key()) => {}
+            Step::Enter(decl) if let Some(&place) = places.get(&decl) => {
+                starts.truncate(starts.partition_point(|&start| start <= place));
+            }
+            Step::Enter(decl) => {
+                let place = open.len();
+                open.push(decl);
+                starts.push(place);
+                places.insert(decl, place);
+                steps.push(Step::Leave { place });
+                steps.extend(needs(db, decl).iter().copied().map(Step::Enter));
+            }
+            Step::Leave { place } if starts.last() == Some(&place) => {
+                starts.pop();
+                let is_cycle =
+                    open.len() > place + 1 || needs(db, open[place]).contains(&open[place]);
+                // If another thread got there meanwhile, it saw the whole component and this did not.
+                let mut verdicts = verdicts.lock();
+                for decl in open.drain(place..) {
+                    verdicts.entry(decl.key()).or_insert(is_cycle);
+                }
+            }
+            Step::Leave { .. } => {}
+        }
+    }
 }
 
 /// The declarations whose inferred type goes into that of `decl`.

@@ -92,3 +92,10 @@ fn programs_with_words_swapped_are_checked() {
         check(&mut workspace, &words.concat());
     }
 }
+
+#[test]
+fn a_long_way_to_a_cycle_is_no_cycle() {
+    let links: String = (0..1000).map(|n| format!("seja g{n} = g{}\n", n + 1)).collect();
+    let workspace = Workspace::new(&[("a", &format!("{links}seja g1000 = g998"))]);
+    assert_eq!(workspace.errors(workspace.file("a")).len(), 3);
+}
