@@ -38,7 +38,7 @@ pub(crate) fn items(db: &dyn Db, file: File) -> Items<'_> {
         taken_names: FxHashSet::default(),
         items: Items::default(),
     };
-    let top = Container { decl: None, start: 0.into(), group: None, attributes: Arc::default() };
+    let top = Container::default();
     parse.items().for_each(|item| collector.item(item, &top));
     let stray_errors = collector.unclaimed.into_iter().flatten().cloned().collect();
     Items { stray_errors, ..collector.items }
@@ -75,8 +75,8 @@ struct Collector<'db> {
     items: Items<'db>,
 }
 
-/// The file, group, type or import whose contents are being collected.
-#[derive(Clone)]
+/// The group, type or import whose contents are being collected, or by default the file.
+#[derive(Clone, Default)]
 struct Container<'db> {
     decl: Option<Decl<'db>>,
     start: TextSize,
@@ -135,7 +135,14 @@ impl<'db> Collector<'db> {
             ast::Item::Group(group) => {
                 let kinds = (DeclKind::Group, TestKind::Group);
                 let inner = self.test_or_group(item, group.name(), kinds, container);
-                group.items().for_each(|item| self.item(item, &inner));
+                for item in group.items() {
+                    use ast::Item::{Group, Hook, Let, Test};
+                    match item {
+                        Let(_) | Hook(_) | Test(_) | Group(_) => self.item(item, &inner),
+                        // Declared where it belongs, its uses are blocked and not errors of their own.
+                        _ => self.item(item, &Container::default()),
+                    }
+                }
             }
         }
     }

@@ -293,8 +293,7 @@ impl<'a> Group<'a> {
         child(self.0)
     }
 
-    /// Bindings, hooks, tests and groups. Any other declaration here is a syntax error, and lies
-    /// in an error node.
+    /// Bindings, hooks, tests and groups. Any other declaration here has a syntax error.
     pub fn items(self) -> impl DoubleEndedIterator<Item = Item<'a>> + Clone {
         children(self.0)
     }

@@ -67,7 +67,7 @@ pub(super) fn member(p: &mut Parser<'_>, container: Container) -> Kind {
     if !may_go_on {
         if is_type { statements::end_of_entry(p) } else { statements::end_of_statement(p) }
     }
-    if misplaced.is_some() { Kind::Error } else { kind }
+    if misplaced.is_some() && is_type { Kind::Error } else { kind }
 }
 
 fn misplacement(keyword: Kind, container: Container) -> Option<Message> {

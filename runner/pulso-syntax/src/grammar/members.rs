@@ -27,14 +27,18 @@ impl Container {
 
 /// `{ members }`
 pub(super) fn body(p: &mut Parser<'_>, container: Container) {
-    if !statements::reach_brace(p) {
+    let has_brace = statements::reach_brace(p);
+    // A missing `{`, or one that an open quote took, must not hide the tests indented below it.
+    if !has_brace && p.current.indent <= p.previous.indent {
         return;
     }
-    let open = p.current;
+    let open = if has_brace { p.current } else { p.previous };
     p.note_body();
     p.nested(|p| {
         let outer = p.set_members(container.members());
-        p.bump();
+        if has_brace {
+            p.bump();
+        }
         p.with_line_ends(true, |p| match p.reserved_brace(open) {
             Some(limit) => p.with_limit(limit, |p| members(p, container)),
             None => members(p, container),

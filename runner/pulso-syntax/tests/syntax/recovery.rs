@@ -168,3 +168,14 @@ fn a_half_typed_declaration_leaves_the_neighbours_whole() {
         }
     }
 }
+
+#[test]
+fn a_group_that_lost_its_brace_keeps_its_members() {
+    for head in ["grupo \"g {", "grupo g\" {", "grupo “g {", "grupo \"g\"", "grupo \"g\":"] {
+        let text = format!("{head}\n  seja x = 1\n  teste \"a\" {{}}\n}}\nteste \"b\" {{}}\n");
+        let parsed = parse_checked(&text);
+        let found: Vec<_> = leaves(parsed.root()).into_iter().map(Node::text).collect();
+        assert_eq!(found, ["seja x = 1", "teste \"a\" {}", "teste \"b\" {}"], "{head}");
+        assert_eq!(parsed.errors.len(), 1, "{head}: {:?}", parsed.errors);
+    }
+}
