@@ -319,8 +319,8 @@ crate::messages! {
              start with a digit",
     }
     number_limits() {
-        pt: "um `Inteiro` vai até 9223372036854775807, e um `Real` até cerca de 1.8e308",
-        en: "an `Inteiro` goes up to 9223372036854775807, and a `Real` to about 1.8e308",
+        pt: "um `Inteiro` vai até 9223372036854775807, e um `Real`, escrito como `1e40`, até cerca de 1.8e308",
+        en: "an `Inteiro` goes up to 9223372036854775807, and a `Real`, written like `1e40`, to about 1.8e308",
     }
     decimal_point() {
         pt: "um `Real` é escrito com ponto: `1.5`",

@@ -82,5 +82,5 @@ pub(crate) fn text(arg: ast::Arg<'_>) -> Option<String> {
 fn integer(arg: ast::Arg<'_>) -> Option<u64> {
     let ast::Expr::Literal(literal) = arg.value()? else { return None };
     let LiteralValue::Integer(value) = literal.value()? else { return None };
-    Some(value)
+    value.try_into().ok()
 }

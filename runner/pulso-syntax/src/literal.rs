@@ -8,7 +8,7 @@ use crate::{Kind, Token};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LiteralValue {
     /// The magnitude, which may pass `i64::MAX`: only the checker sees the sign and the type.
-    Integer(u64),
+    Integer(i128),
     Real(f64),
     Bool(bool),
     Null,
@@ -32,17 +32,18 @@ pub(crate) fn value(token: Token<'_>) -> Option<LiteralValue> {
 }
 
 #[inline]
-pub(crate) fn integer(text: &str) -> Result<u64, NumberError> {
+pub(crate) fn integer(text: &str) -> Result<i128, NumberError> {
     // Most numbers are a few plain digits, which cannot overflow.
     if text.len() < 19 && text.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Ok(text.bytes().fold(0, |value, digit| value * 10 + u64::from(digit - b'0')));
+        let value = text.bytes().fold(0, |value, digit| value * 10 + u64::from(digit - b'0'));
+        return Ok(value.into());
     }
     let (digits, radix) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (&text[2..], 16),
         [b'0', b'b' | b'B', ..] => (&text[2..], 2),
         _ => (text, 10),
     };
-    u64::from_str_radix(&without_separators(digits), radix).map_err(|error| match error.kind() {
+    i128::from_str_radix(&without_separators(digits), radix).map_err(|error| match error.kind() {
         IntErrorKind::PosOverflow => NumberError::TooLarge,
         _ => NumberError::Malformed,
     })

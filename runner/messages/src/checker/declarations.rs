@@ -42,10 +42,6 @@ crate::messages! {
         pt: "uma função dentro de outra não pode ter parâmetros de tipo próprios",
         en: "a function inside another cannot have type parameters of its own",
     }
-    nested_default() {
-        pt: "em uma função dentro de outra, o valor padrão precisa ser um literal",
-        en: "in a function inside another, a default must be a literal",
-    }
     move_it_to_the_top() {
         pt: "declare esta função fora da outra",
         en: "declare this function outside the other",

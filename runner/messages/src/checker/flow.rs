@@ -84,6 +84,14 @@ crate::messages! {
         pt: "`para` percorre intervalos, listas, conjuntos, mapas e textos",
         en: "`para` runs over ranges, lists, sets, maps and texts",
     }
+    joined_binding() {
+        pt: "uma condição com `seja` não pode continuar com `&&`",
+        en: "a condition with `seja` cannot go on with `&&`",
+    }
+    nest_the_condition() {
+        pt: "teste o resto em outro `se`, dentro do bloco",
+        en: "test the rest in another `se`, inside the block",
+    }
     pattern_mismatch(pattern, ty) {
         pt: "este padrão é para `{pattern}`, mas o valor é `{ty}`",
         en: "this pattern is for `{pattern}`, but the value is `{ty}`",

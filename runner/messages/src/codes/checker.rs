@@ -429,10 +429,9 @@ funcao pode_passar(luz: Luz) -> Logico {
     }
 
     NESTED_FUNCTION = "nested-function" {
-        pt: "Uma função declarada dentro de outra é um só valor, de um só tipo. Ela não pode ser \
-             genérica, e os seus valores padrão são literais.",
-        en: "A function declared inside another is one value, of one type. It cannot be generic, \
-             and its defaults are literals.",
+        pt: "Uma função declarada dentro de outra é um só valor, de um só tipo. Por isso, ela \
+             não pode ser genérica.",
+        en: "A function declared inside another is one value, of one type, so it cannot be generic.",
         wrong: "funcao principal() {
   funcao par<T>(x: T) -> (T, T) { (x, x) }
   imprimir(par(1))

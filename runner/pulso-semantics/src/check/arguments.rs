@@ -6,12 +6,39 @@
 
 use prova_messages::{Diagnostic, checker as say, codes::checker as code};
 use pulso_syntax::ast;
+use rustc_hash::FxHashSet;
 use text_size::TextRange;
 
+use super::nested_functions::NestedParam;
 use super::{Because, Checker, Expect};
 use crate::body::{Argument, Call, Callee, ExprId, ExprKind};
 use crate::suggestions::suggest;
 use crate::{Decl, Instance, Literal, Param, Target, Ty};
+
+/// What a call gives to the parameters.
+#[derive(Clone, Copy)]
+pub(super) enum Given<'a, 'db> {
+    Written(ast::CallExpr<'db>),
+    /// A call that is not written. These values take the types of the first parameters, and the
+    /// other parameters all have defaults.
+    Implied(&'a [ExprId], TextRange),
+}
+
+impl Given<'_, '_> {
+    pub(super) fn range(self) -> TextRange {
+        match self {
+            Self::Written(call) => call.range(),
+            Self::Implied(_, range) => range,
+        }
+    }
+
+    pub(super) fn callee_range(self) -> TextRange {
+        match self {
+            Self::Written(call) if let Some(callee) = call.callee() => callee.range(),
+            _ => self.range(),
+        }
+    }
+}
 
 pub(super) struct Callable<'a, 'db> {
     pub(super) name: &'a str,
@@ -19,6 +46,8 @@ pub(super) struct Callable<'a, 'db> {
     pub(super) owner: Option<(Decl<'db>, Option<u32>)>,
     pub(super) receiver: Option<ExprId>,
     pub(super) params: &'a [Param<'db>],
+    /// For a nested `funcao`, one for each of `params`.
+    pub(super) nested: &'a [NestedParam],
     pub(super) type_args: &'a [Ty<'db>],
     /// With `type_args` already in it.
     pub(super) result: Ty<'db>,
@@ -36,10 +65,25 @@ impl<'a, 'db> Callable<'a, 'db> {
             owner,
             receiver,
             params: &[],
+            nested: &[],
             type_args: &[],
             result,
             is_broken: false,
             hole_at,
+        }
+    }
+
+    pub(super) fn has_default(&self, param: usize) -> bool {
+        let Param { default, constant, .. } = &self.params[param];
+        default.is_some()
+            || constant.is_some()
+            || self.nested.get(param).is_some_and(|it| it.default.is_some())
+    }
+
+    fn target(&self, param: usize) -> Option<Target<'db>> {
+        match self.owner {
+            Some((owner, variant)) => Some(Target::Field { owner, variant, index: param as u32 }),
+            None => self.nested.get(param)?.local.map(Target::Local),
         }
     }
 
@@ -71,7 +115,7 @@ enum State<'db> {
 #[derive(Default)]
 struct Filled {
     positional: usize,
-    named: Vec<usize>,
+    named: FxHashSet<usize>,
     has_error: bool,
 }
 
@@ -79,14 +123,19 @@ impl Filled {
     fn contains(&self, param: usize) -> bool {
         param < self.positional || self.named.contains(&param)
     }
+
+    /// The parameter called `name`. Most calls name them in order, so the search starts at the next.
+    fn find(&self, params: &[Param<'_>], name: &str) -> Option<usize> {
+        let next = self.positional + self.named.len();
+        (next..params.len()).chain(0..next).find(|&param| params[param].name == name)
+    }
 }
 
 impl<'db> Checker<'db> {
     pub(super) fn arguments(
         &mut self,
         callable: &Callable<'_, 'db>,
-        call: Option<ast::CallExpr<'db>>,
-        range: TextRange,
+        given: Given<'_, 'db>,
         expect: Expect<'_, 'db>,
     ) -> Box<[Argument]> {
         let mut args =
@@ -96,8 +145,29 @@ impl<'db> Checker<'db> {
             value,
             is_default: false,
         }));
+        let filled = match given {
+            Given::Written(call) => self.written_arguments(callable, call, expect, &mut args),
+            Given::Implied(values, _) => {
+                for (index, (param, &value)) in callable.params.iter().zip(values).enumerate() {
+                    self.types.unify(&self.ty(value), &param.ty.substitute(callable.type_args));
+                    args.push(callable.argument(index, value, false));
+                }
+                Filled { positional: values.len(), ..Filled::default() }
+            }
+        };
+        self.add_defaults(callable, &filled, given.range(), &mut args);
+        args.into()
+    }
+
+    fn written_arguments(
+        &mut self,
+        callable: &Callable<'_, 'db>,
+        call: ast::CallExpr<'db>,
+        expect: Expect<'_, 'db>,
+        args: &mut Vec<Argument>,
+    ) -> Filled {
         let hinted = self.type_args_for(callable, expect);
-        let written = call.into_iter().flat_map(ast::CallExpr::args);
+        let written = call.args();
         // After one argument that does not fit, the others are likely swapped or shifted.
         let mut is_off = written.clone().nth(callable.params.len()).is_some();
         let (mut filled, mut open) = (Filled::default(), Vec::new());
@@ -149,11 +219,10 @@ impl<'db> Checker<'db> {
             true => open.into_iter().partition(|arg| self.waits_for_closures(arg)),
             false => (Vec::new(), open),
         };
-        self.close(callable, &first, &mut args);
+        self.close(callable, &first, args);
         last.sort_by_key(|arg| matches!(arg.state, State::Closure(_)));
-        self.close_with_closures(callable, &last, &mut args);
-        self.add_defaults(callable, &filled, range, &mut args);
-        args.into()
+        self.close_with_closures(callable, &last, args);
+        filled
     }
 
     fn close(&mut self, callable: &Callable<'_, 'db>, open: &[Open<'db>], args: &mut [Argument]) {
@@ -202,7 +271,7 @@ impl<'db> Checker<'db> {
         arg: ast::Arg<'db>,
         callable: &Callable<'_, 'db>,
         filled: &mut Filled,
-        call: Option<ast::CallExpr<'db>>,
+        call: ast::CallExpr<'db>,
     ) -> Option<usize> {
         let params = callable.params;
         let error = |message| Diagnostic::error(&code::WRONG_ARGUMENTS, arg.range(), message);
@@ -215,25 +284,24 @@ impl<'db> Checker<'db> {
                 filled.positional += 1;
                 return Some(filled.positional - 1);
             }
+            None if filled.has_error => return None,
             None => {
-                let given = call.map_or(0, |call| call.args().count());
+                let given = call.args().count();
                 error(say::too_many_arguments(callable.name, params.len(), given))
                     .with_hint(self.usage(callable))
             }
-            Some(name) => match params.iter().position(|param| *param.name == *name.text()) {
+            Some(name) => match filled.find(params, &name.text()) {
                 Some(param) if filled.contains(param) => {
                     error(say::argument_given_twice(name.text()))
                 }
                 Some(param) => {
-                    if let Some((owner, variant)) = callable.owner {
-                        self.names.refer(
-                            name.range(),
-                            Target::Field { owner, variant, index: param as u32 },
-                        );
+                    if let Some(target) = callable.target(param) {
+                        self.names.refer(name.range(), target);
                     }
-                    filled.named.push(param);
+                    filled.named.insert(param);
                     return Some(param);
                 }
+                None if filled.has_error => return None,
                 None => {
                     let error = error(say::unknown_parameter(callable.name, name.text()));
                     let names = params.iter().map(|param| param.name.as_str());
@@ -259,9 +327,8 @@ impl<'db> Checker<'db> {
         let generics = callable
             .owner
             .map_or(&self.names.generics, |(it, _)| &crate::signature(self.db, it).generics);
-        let params = callable.params.iter().map(|param| {
-            let default =
-                if param.default.is_some() || param.constant.is_some() { " = …" } else { "" };
+        let params = callable.params.iter().enumerate().map(|(index, param)| {
+            let default = if callable.has_default(index) { " = …" } else { "" };
             format!("{}: {}{default}", param.name, param.ty.display(self.db, generics))
         });
         say::it_is_declared_as(format!(
@@ -397,6 +464,11 @@ impl<'db> Checker<'db> {
                 (None, Some(decl)) => {
                     let callee =
                         Callee::Function(Instance { decl, type_args: callable.type_args.into() });
+                    ExprKind::Call(Box::new(Call { callee, args: Box::default() }))
+                }
+                _ if let Some(closure) = callable.nested.get(index).and_then(|it| it.default) => {
+                    let callee =
+                        Callee::Value(self.read_local(closure, TextRange::empty(range.end())));
                     ExprKind::Call(Box::new(Call { callee, args: Box::default() }))
                 }
                 (None, None) => {

@@ -5,30 +5,35 @@ use pulso_syntax::ast;
 use smol_str::SmolStr;
 use text_size::TextRange;
 
-use super::arguments::{Callable, listed};
+use super::arguments::{Callable, Given, listed};
 use super::paths::{Meaning, Position};
 use super::{Checker, Expect, Postponed};
 use crate::body::{Call, Callee, ExprId, ExprKind};
 use crate::library::module_name;
-use crate::{Decl, Instance, Param, Ty, find_within, signature};
+use crate::{Decl, Instance, Param, Ty, Variant, find_within, signature};
 
 impl<'db> Checker<'db> {
     pub(super) fn call(&mut self, call: ast::CallExpr<'db>, expect: Expect<'_, 'db>) -> ExprId {
-        let callee_range = call.callee().map_or(call.range(), ast::Expr::range);
-        match self.meaning(call.callee(), Position::Callee) {
-            Meaning::Function(decl) => self.call_function(decl, None, call, expect),
+        let callee = self.meaning(call.callee(), Position::Callee);
+        self.apply(callee, Given::Written(call), expect)
+    }
+
+    pub(super) fn apply(
+        &mut self,
+        callee: Meaning<'db>,
+        given: Given<'_, 'db>,
+        expect: Expect<'_, 'db>,
+    ) -> ExprId {
+        match callee {
+            Meaning::Function(decl) => self.call_function(decl, None, given, expect),
             Meaning::Method { receiver, decl } => {
-                self.call_function(decl, Some(receiver), call, expect)
+                self.call_function(decl, Some(receiver), given, expect)
             }
-            Meaning::Type(ty @ Ty::Record(_)) => {
-                self.construct(ty, None, Some(call), call.range(), expect)
-            }
-            Meaning::Variant { ty, index } => {
-                self.construct(ty, Some(index), Some(call), call.range(), expect)
-            }
+            Meaning::Type(ty @ Ty::Record(_)) => self.construct(ty, None, given, expect),
+            Meaning::Variant { ty, index } => self.construct(ty, Some(index), given, expect),
             meaning => {
-                let callee = self.value_of(meaning, callee_range);
-                self.call_value(callee, call, expect)
+                let callee = self.value_of(meaning, given.callee_range());
+                self.call_value(callee, given, expect)
             }
         }
     }
@@ -37,10 +42,10 @@ impl<'db> Checker<'db> {
         &mut self,
         decl: Decl<'db>,
         receiver: Option<ExprId>,
-        call: ast::CallExpr<'db>,
+        given: Given<'_, 'db>,
         expect: Expect<'_, 'db>,
     ) -> ExprId {
-        let (db, range) = (self.db, call.range());
+        let (db, range) = (self.db, given.range());
         let signature = signature(db, decl);
         let of_receiver = receiver.map_or(Ty::Unit, |receiver| self.ty(receiver));
         let type_arg =
@@ -52,12 +57,13 @@ impl<'db> Checker<'db> {
             owner: Some((decl, None)),
             receiver,
             params: &signature.params,
+            nested: &[],
             type_args: &type_args,
             result: signature.result.substitute(&type_args),
             is_broken: signature.is_broken,
             hole_at: (special == "assert_eq").then_some(1),
         };
-        let args = self.arguments(&callable, Some(call), range, expect);
+        let args = self.arguments(&callable, given, expect);
         let result = callable.result;
         self.postpone_requirements(decl, &type_args, range);
         let call = Call { callee: Callee::Function(Instance { decl, type_args }), args };
@@ -69,32 +75,33 @@ impl<'db> Checker<'db> {
 
     /// `Forma.Ponto`, which needs no parentheses.
     pub(super) fn bare_variant(&mut self, ty: Ty<'db>, index: u32, range: TextRange) -> ExprId {
-        self.construct(ty, Some(index), None, range, Expect::Anything)
+        if let Ty::Enum(instance) = &ty
+            && let Variant { name, fields } =
+                &signature(self.db, instance.decl).variants[index as usize]
+            && !fields.is_empty()
+        {
+            let example = format!("{}.{name}(…)", self.type_name(&ty));
+            let fields = listed(fields.iter().map(|field| field.name.as_str()));
+            let message = say::variant_needs_fields(name, fields);
+            let error = Diagnostic::error(&code::NOT_A_VALUE, range, message);
+            return self.fail(error.with_hint(say::build_it_like(example)));
+        }
+        self.construct(ty, Some(index), Given::Implied(&[], range), Expect::Anything)
     }
 
     fn construct(
         &mut self,
         ty: Ty<'db>,
         variant: Option<u32>,
-        call: Option<ast::CallExpr<'db>>,
-        range: TextRange,
+        given: Given<'_, 'db>,
         expect: Expect<'_, 'db>,
     ) -> ExprId {
+        let range = given.range();
         let (Ty::Record(instance) | Ty::Enum(instance)) = &ty else { return self.broken(range) };
         let signature = signature(self.db, instance.decl);
         let name = variant
             .map_or(instance.decl.name(self.db), |index| &signature.variants[index as usize].name);
         let params = signature.fields(variant);
-        if call.is_none() && !params.is_empty() {
-            let example = format!("{}.{name}(…)", self.type_name(&ty));
-            let fields = listed(params.iter().map(|field| field.name.as_str()));
-            let error = Diagnostic::error(
-                &code::NOT_A_VALUE,
-                range,
-                say::variant_needs_fields(name, fields),
-            );
-            return self.fail(error.with_hint(say::build_it_like(example)));
-        }
         let callable = Callable {
             name,
             owner: Some((instance.decl, variant)),
@@ -103,7 +110,7 @@ impl<'db> Checker<'db> {
             is_broken: signature.is_broken,
             ..Callable::returning(ty.clone())
         };
-        let args = self.arguments(&callable, call, range, expect);
+        let args = self.arguments(&callable, given, expect);
         let callee = variant.map_or(Callee::Record, Callee::Variant);
         self.push(ExprKind::Call(Box::new(Call { callee, args })), ty, range)
     }
@@ -111,10 +118,10 @@ impl<'db> Checker<'db> {
     fn call_value(
         &mut self,
         callee: ExprId,
-        call: ast::CallExpr<'db>,
+        given: Given<'_, 'db>,
         expect: Expect<'_, 'db>,
     ) -> ExprId {
-        if let unknown @ Ty::Unknown(_) = self.ty(callee) {
+        if let (unknown @ Ty::Unknown(_), Given::Written(call)) = (self.ty(callee), given) {
             let parts = self.types.fresh_for_each(call.args().count() + 1);
             self.types.unify(&unknown, &Ty::Function(parts.into()));
         }
@@ -122,25 +129,27 @@ impl<'db> Checker<'db> {
         let Some((params, result)) = ty.as_function() else {
             self.report_not_callable(callee, &ty);
             let callable = Callable { is_broken: true, ..Callable::returning(Ty::Error) };
-            self.arguments(&callable, Some(call), call.range(), Expect::Anything);
-            return self.broken(call.range());
+            self.arguments(&callable, given, Expect::Anything);
+            return self.broken(given.range());
         };
-        let local = match self.expr(callee).kind {
-            ExprKind::Local(local) => Some(local),
-            _ => None,
-        };
-        let unnamed =
-            || params.iter().map(|ty| Param::required(SmolStr::default(), ty.clone())).collect();
-        let params = local
-            .and_then(|it| self.locals.nested_params.get(&it).cloned())
-            .unwrap_or_else(unnamed);
+        let local = self.as_local(callee);
         let name =
             local.map_or_else(|| self.show(&ty).into(), |it| self.locals.get(it).name.clone());
+        let declared = local.and_then(|it| self.locals.nested_functions.get(&it).cloned());
+        let unnamed: Box<[_]>;
+        let (params, nested) = match &declared {
+            Some(declared) => (&declared.params[..], &declared.nested[..]),
+            None => {
+                let param = |ty: &Ty<'db>| Param::required(SmolStr::default(), ty.clone());
+                unnamed = params.iter().map(param).collect();
+                (&unnamed[..], &[][..])
+            }
+        };
         let callable =
-            Callable { name: &name, params: &params, ..Callable::returning(result.clone()) };
-        let args = self.arguments(&callable, Some(call), call.range(), expect);
+            Callable { name: &name, params, nested, ..Callable::returning(result.clone()) };
+        let args = self.arguments(&callable, given, expect);
         let kind = ExprKind::Call(Box::new(Call { callee: Callee::Value(callee), args }));
-        self.push(kind, callable.result, call.range())
+        self.push(kind, callable.result, given.range())
     }
 
     fn report_not_callable(&mut self, callee: ExprId, ty: &Ty<'db>) {

@@ -1,14 +1,13 @@
-//! Closures, nested functions, and `retorne`.
+//! Closures and `retorne`.
 
 use prova_messages::{Diagnostic, checker as say, codes::checker as code};
 use pulso_syntax::ast;
 use text_size::TextRange;
 
-use super::locals::Returns;
+use super::locals::{Frame, Returns};
 use super::{Because, Checker, Expect};
-use crate::body::{Closure, ExprId, ExprKind, LocalId, LocalKind, PatternId, PatternKind};
-use crate::items::name_of;
-use crate::{Param, Ty};
+use crate::Ty;
+use crate::body::{Closure, ExprId, ExprKind, LocalKind, PatternId};
 
 impl<'db> Checker<'db> {
     pub(super) fn closure(
@@ -52,7 +51,7 @@ impl<'db> Checker<'db> {
         self.locals.enter_closure(returns, None);
         let patterns = closure.params().map(ast::ClosureParam::pattern).zip(types.iter().cloned());
         let params = self.bind_together(patterns, LocalKind::Parameter);
-        let id = self.closure_body(params, closure.body(), expected_result, None, range);
+        let id = self.closure_body(params, closure.body(), expected_result, range);
         self.locals.close_scope(scope);
         if is_broken {
             self.exprs[id.index()].ty = Ty::Error;
@@ -76,12 +75,11 @@ impl<'db> Checker<'db> {
     }
 
     /// Checks the body in the frame that the caller entered, and leaves that frame.
-    fn closure_body(
+    pub(super) fn closure_body(
         &mut self,
         params: Vec<PatternId>,
         body: Option<ast::Expr<'db>>,
         hint: Option<&Ty<'db>>,
-        itself: Option<LocalId>,
         range: TextRange,
     ) -> ExprId {
         let (body, result) = match self.locals.frame().returns.clone() {
@@ -93,7 +91,19 @@ impl<'db> Checker<'db> {
             }
             Returns::Inferred(_) => self.inferred_body(body, hint),
         };
-        let captures = self.locals.leave_closure().captures.into();
+        self.leave_closure(params, body, result, range)
+    }
+
+    /// The closure of the innermost frame, whose `body` has the type `result`.
+    pub(super) fn leave_closure(
+        &mut self,
+        params: Vec<PatternId>,
+        body: ExprId,
+        result: Ty<'db>,
+        range: TextRange,
+    ) -> ExprId {
+        let Frame { captures, itself, .. } = self.locals.leave_closure();
+        let captures = captures.into();
         let ty = Ty::function(
             params.iter().map(|it| self.patterns[it.index()].ty.clone()),
             result.clone(),
@@ -132,81 +142,6 @@ impl<'db> Checker<'db> {
             self.exprs[id.index()].kind = ExprKind::Return(value);
         }
         (values[returns.len()], result)
-    }
-
-    pub(super) fn nested_function(&mut self, function: ast::Function<'db>) -> ExprId {
-        let range = function.range();
-        let Some(params) = self.nested_params(function) else {
-            return self.rejected_function(function);
-        };
-        let result = self.names.written_result(function.return_type());
-        let ty = Ty::function(params.iter().map(|param| param.ty.clone()), result.clone());
-        let name_range = function.name().map_or(range, ast::Name::range);
-        let local =
-            self.new_local(name_of(function.name()), ty.clone(), name_range, LocalKind::Function);
-        self.locals.bring_into_scope(local);
-        self.locals.nested_params.insert(local, params.clone());
-
-        let scope = self.locals.open_scope();
-        let written = function.return_type().map(ast::Type::range).unwrap_or_default();
-        self.locals.enter_closure(Returns::Declared(result, written), Some(local));
-        let patterns = function.params().zip(params).map(|(written, param)| {
-            let range = written.name().map_or(written.range(), ast::Name::range);
-            self.bind_directly(param.name, &param.ty, range, LocalKind::Parameter)
-        });
-        let patterns = patterns.collect();
-        let value = self.closure_body(
-            patterns,
-            function.body().map(ast::Expr::Block),
-            None,
-            Some(local),
-            range,
-        );
-        self.locals.close_scope(scope);
-
-        let pattern = self.push_pattern(PatternKind::Bind(local), ty, name_range);
-        self.push(ExprKind::Let { pattern, value }, Ty::Unit, range)
-    }
-
-    /// A closure is one value of one type, so it cannot be generic, and its defaults must be
-    /// literals that each call can hold.
-    fn nested_params(&mut self, function: ast::Function<'db>) -> Option<Box<[Param<'db>]>> {
-        let unsupported = |range, message| {
-            Diagnostic::error(&code::NESTED_FUNCTION, range, message)
-                .with_hint(say::move_it_to_the_top())
-        };
-        if let Some(generic) = function.type_params().next() {
-            self.names.report(unsupported(generic.range(), say::nested_generic()));
-            return None;
-        }
-        if let Some(attribute) = function.attributes().next() {
-            self.names.error(
-                &code::INVALID_ATTRIBUTE,
-                attribute.range(),
-                say::misplaced_attribute(),
-            );
-        }
-        self.names.require_distinct(function.params().filter_map(ast::Param::name));
-        let param = |written: ast::Param<'db>| {
-            let mut param =
-                Param::required(name_of(written.name()), self.names.written_type(written.ty()));
-            let Some(default) = written.default() else { return Some(param) };
-            let value = self.check(Some(default), &param.ty, Because::Context);
-            let ExprKind::Literal(constant) = &self.expr(value).kind else {
-                self.names.report(unsupported(default.range(), say::nested_default()));
-                return None;
-            };
-            param.constant = Some(constant.clone());
-            Some(param)
-        };
-        function.params().map(param).collect()
-    }
-
-    /// Keeps the name in scope, so that its uses are not errors too.
-    fn rejected_function(&mut self, function: ast::Function<'db>) -> ExprId {
-        let range = function.name().map_or(function.range(), ast::Name::range);
-        self.bind_directly(name_of(function.name()), &Ty::Error, range, LocalKind::Function);
-        self.broken(function.range())
     }
 
     pub(super) fn return_value(&mut self, syntax: ast::ReturnExpr<'db>) -> ExprId {

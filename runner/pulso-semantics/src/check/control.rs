@@ -25,7 +25,7 @@ impl<'db> Checker<'db> {
                 }
                 ast::Stmt::Expr(expr) => self.infer(expr, Expect::Unused),
                 ast::Stmt::Let(binding) => self.let_statement(binding),
-                ast::Stmt::Function(function) => self.nested_function(function),
+                ast::Stmt::Function(function) => self.nested_function(function, &mut statements),
             };
             diverges |= self.ty(id) == Ty::Never;
             statements.push(id);

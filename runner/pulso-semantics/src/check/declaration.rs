@@ -78,7 +78,7 @@ impl<'db> Checker<'db> {
             let range = TextRange::empty(function.keyword()?.range().start());
             params.push(self.bind_directly("isto".into(), receiver, range, LocalKind::Receiver));
         }
-        self.declared_params(function.params(), signature, params);
+        params.extend(self.bind_params(function.params(), &signature.params));
         if signature.is_native {
             return Some(self.push(ExprKind::Error, signature.result.clone(), function.range()));
         }
@@ -101,23 +101,6 @@ impl<'db> Checker<'db> {
                 say::principal_has_params(),
             );
             self.names.report(error.with_hint(say::read_the_arguments()));
-        }
-    }
-
-    fn declared_params(
-        &mut self,
-        written: impl Iterator<Item = ast::Param<'db>>,
-        signature: &Signature<'db>,
-        params: &mut Vec<PatternId>,
-    ) {
-        for (written, param) in written.zip(&signature.params) {
-            let range = written.name().map_or(written.range(), ast::Name::range);
-            params.push(self.bind_directly(
-                param.name.clone(),
-                &param.ty,
-                range,
-                LocalKind::Parameter,
-            ));
         }
     }
 
@@ -152,7 +135,7 @@ impl<'db> Checker<'db> {
         let test: ast::Test<'db> = self.syntax()?;
         if decl.kind(db) == DeclKind::Property {
             let (written, signature) = (test.header()?.params(), signature(db, decl));
-            self.declared_params(written.clone(), signature, params);
+            params.extend(self.bind_params(written.clone(), &signature.params));
             for (written, param) in written.zip(&signature.params) {
                 self.require_data(&param.ty, written.range(), say::cannot_generate);
                 if !crate::finite::has_finite_value(db, &param.ty) {

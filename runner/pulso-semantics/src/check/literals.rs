@@ -20,7 +20,7 @@ impl<'db> Checker<'db> {
         let sign: i8 = if is_negated { -1 } else { 1 };
         let (value, ty) = match literal.value() {
             Some(LiteralValue::Integer(magnitude)) => {
-                let value = i128::from(magnitude) * i128::from(sign);
+                let value = magnitude * i128::from(sign);
                 match i64::try_from(value) {
                     Ok(value) => (Literal::Int(value), Ty::Int),
                     Err(_) if self.expected(expect) == Some(Ty::Real) => {

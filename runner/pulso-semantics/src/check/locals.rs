@@ -1,13 +1,16 @@
 //! The variables in scope, the functions and closures around them, and who captures what.
 
+use std::rc::Rc;
+
 use prova_messages::{Diagnostic, checker as say, codes::checker as code};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use text_size::TextRange;
 
 use super::Checker;
+use super::nested_functions::NestedFunction;
 use crate::body::{ExprId, ExprKind, Local, LocalId, LocalKind};
-use crate::{Param, Target, Ty};
+use crate::{Target, Ty};
 
 const MAX_LOCALS: u32 = 10_000;
 
@@ -21,8 +24,7 @@ pub(super) struct Locals<'db> {
     /// The declaration's own, then each closure around the place being checked.
     declaration: Frame<'db>,
     closures: Vec<Frame<'db>>,
-    /// The parameters of each nested `funcao`, which a call may name.
-    pub(super) nested_params: FxHashMap<LocalId, Box<[Param<'db>]>>,
+    pub(super) nested_functions: FxHashMap<LocalId, Rc<NestedFunction<'db>>>,
 }
 
 #[derive(Default)]
@@ -31,7 +33,7 @@ pub(super) struct Frame<'db> {
     /// For each loop around the place being checked, whether a `pare` leaves it.
     pub(super) loops: Vec<bool>,
     pub(super) captures: Vec<LocalId>,
-    itself: Option<LocalId>,
+    pub(super) itself: Option<LocalId>,
     first_local: u32,
     named_locals: u32,
 }
@@ -69,7 +71,7 @@ impl<'db> Locals<'db> {
     /// Forgets all but the first `count`. The others must be out of scope.
     pub(super) fn truncate(&mut self, count: usize) {
         for index in count..self.all.len() {
-            self.nested_params.remove(&LocalId(index as u32));
+            self.nested_functions.remove(&LocalId(index as u32));
         }
         self.all.truncate(count);
     }
@@ -119,7 +121,7 @@ impl<'db> Locals<'db> {
         frame
     }
 
-    fn capture(&mut self, id: LocalId) {
+    pub(super) fn capture(&mut self, id: LocalId) {
         let closures = self.closures.iter_mut().rev();
         for closure in closures.take_while(|it| id.0 < it.first_local && it.itself != Some(id)) {
             closure.captures.push(id);
@@ -157,8 +159,17 @@ impl<'db> Checker<'db> {
     }
 
     pub(super) fn use_local(&mut self, id: LocalId, range: TextRange) -> ExprId {
-        self.locals.capture(id);
         self.names.refer(range, Target::Local(id));
+        self.read_local(id, range)
+    }
+
+    /// A use that is not written, and so is no reference.
+    pub(super) fn read_local(&mut self, id: LocalId, range: TextRange) -> ExprId {
+        self.locals.capture(id);
         self.push(ExprKind::Local(id), self.locals.get(id).ty.clone(), range)
+    }
+
+    pub(super) fn as_local(&self, id: ExprId) -> Option<LocalId> {
+        if let ExprKind::Local(local) = self.expr(id).kind { Some(local) } else { None }
     }
 }

@@ -12,9 +12,25 @@ use crate::body::{Arm, ExprId, ExprKind, LocalKind, PatternKind};
 impl<'db> Checker<'db> {
     pub(super) fn let_condition(&mut self, syntax: ast::LetCondition<'db>) -> ExprId {
         let range = syntax.range();
-        let value = self.infer_if_present(syntax.value(), Expect::Anything);
+        // `se seja v = x && v > 0` is an error, but only one: the rest is checked as it was meant.
+        let (mut written, mut joined) = (syntax.value(), Vec::new());
+        while let Some(ast::Expr::Binary(both)) = written
+            && both.op() == Some(ast::BinaryOp::And)
+        {
+            written = both.left();
+            joined.push(both);
+        }
+        let value = self.infer_if_present(written, Expect::Anything);
         let (value, inner) = self.require_optional(value, "se seja", None);
         let content = self.bind_together([(syntax.pattern(), inner)], LocalKind::Pattern)[0];
+        if let Some(and) = joined.last().and_then(|first| first.op_token()) {
+            let error =
+                Diagnostic::error(&code::INVALID_OPERATOR, and.range(), say::joined_binding());
+            self.names.report(error.with_hint(say::nest_the_condition()));
+        }
+        for both in joined.into_iter().rev() {
+            self.check(both.right(), &Ty::Bool, Because::Condition);
+        }
         let pattern_range = self.patterns[content.index()].range;
         let pattern =
             self.push_pattern(PatternKind::Present(content), self.ty(value), pattern_range);

@@ -7,8 +7,7 @@ use text_size::TextRange;
 use super::declaration::is_annotated;
 use super::{Checker, Expect, global_type};
 use crate::body::{ExprId, ExprKind};
-use crate::library::library_name;
-use crate::{Decl, DeclKind, File, Instance, Target, Ty, signature};
+use crate::{Decl, DeclKind, File, Target, Ty, signature};
 
 /// What a name, or a name after a dot, stands for.
 pub(super) enum Meaning<'db> {
@@ -44,7 +43,10 @@ impl<'db> Checker<'db> {
             ast::Expr::This(_) => self.this(expr.range()),
             ast::Expr::Name(_) | ast::Expr::Field(_) => {
                 let meaning = self.meaning(Some(expr), Position::Other);
-                self.value_of(meaning, expr.range())
+                match self.forwarded_count(&meaning, expect) {
+                    Some(count) => self.forwarding_closure(meaning, count, expr.range()),
+                    None => self.value_of(meaning, expr.range()),
+                }
             }
             _ => self.infer(expr, expect),
         }
@@ -171,25 +173,6 @@ impl<'db> Checker<'db> {
             }
         };
         self.fail(Diagnostic::error(&code::NOT_A_VALUE, range, message).with_hint(hint))
-    }
-
-    /// The assertions and `simular` need the text of their call, so they cannot be passed around.
-    fn has_own_rules(&self, function: Decl<'db>) -> bool {
-        let name = function.name(self.db);
-        library_name(self.db, function.file(self.db)) == Some("teste")
-            && (name.starts_with("assert") || name == "simular")
-    }
-
-    fn function_value(&mut self, decl: Decl<'db>, range: TextRange) -> ExprId {
-        let signature = signature(self.db, decl);
-        if signature.is_broken {
-            return self.broken(range);
-        }
-        let type_args = self.types.fresh_for_each(signature.generics.len());
-        self.postpone_requirements(decl, &type_args, range);
-        let params = signature.params.iter().map(|param| param.ty.substitute(&type_args));
-        let ty = Ty::function(params, signature.result.substitute(&type_args));
-        self.push(ExprKind::Function(Box::new(Instance { decl, type_args })), ty, range)
     }
 
     /// `Lista` rather than `Lista<_>`.

@@ -10,7 +10,7 @@ use super::paths::Meaning;
 use super::{Checker, Expect};
 use crate::body::{ExprKind, LocalId, LocalKind, Pattern, PatternId, PatternKind};
 use crate::items::name_of;
-use crate::{Literal, Target, Ty, signature};
+use crate::{Literal, Param, Target, Ty, signature};
 
 /// The state of one whole pattern, whose names enter the scope together.
 struct Binder {
@@ -53,6 +53,18 @@ impl<'db> Checker<'db> {
         let id = self.pattern(pattern, ty, &mut binder);
         binder.bound.into_iter().for_each(|local| self.locals.bring_into_scope(local));
         id
+    }
+
+    pub(super) fn bind_params(
+        &mut self,
+        written: impl Iterator<Item = ast::Param<'db>>,
+        params: &[Param<'db>],
+    ) -> Vec<PatternId> {
+        let bind = |(written, param): (ast::Param<'db>, &Param<'db>)| {
+            let range = written.name().map_or(written.range(), ast::Name::range);
+            self.bind_directly(param.name.clone(), &param.ty, range, LocalKind::Parameter)
+        };
+        written.zip(params).map(bind).collect()
     }
 
     /// A name that is not written as a pattern, such as a function's parameter.

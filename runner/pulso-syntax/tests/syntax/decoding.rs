@@ -51,7 +51,7 @@ fn quoting_is_the_inverse_of_decoding() {
 
 #[test]
 fn numbers() {
-    let value = |source| match parse_expression(source).expression() {
+    let value = |source: &str| match parse_expression(source).expression() {
         Some(Expr::Literal(literal)) => literal.value(),
         other => panic!("{other:?}"),
     };
@@ -63,7 +63,7 @@ fn numbers() {
     for (source, expected) in [("1.5", 1.5), ("2e-3", 0.002), ("1_0.0E+1", 100.0)] {
         assert_eq!(value(source), Some(LiteralValue::Real(expected)));
     }
-    for source in ["0x", "0b2", "1e", "1e999", "18446744073709551616"] {
+    for source in ["0x", "0b2", "1e", "1e999", &"9".repeat(39)] {
         assert_eq!(value(source), None);
     }
 }

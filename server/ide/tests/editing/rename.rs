@@ -141,3 +141,10 @@ exporte registro Conta {}
     });
     assert_snapshot!(shown.join("\n"));
 }
+
+#[test]
+fn the_parameter_of_a_nested_function_is_renamed_in_named_arguments() {
+    let text = "funcao f() {\n  funcao g(a$0: Inteiro) { g(a: a) }\n  g(a: 1)\n}";
+    let changed = "\n  funcao g(b: Inteiro) { g(b: b) }\n  g(b: 1)\n";
+    assert!(renamed(text, "b").ends_with(changed), "{}", renamed(text, "b"));
+}
