@@ -1,6 +1,6 @@
 //! The invariants of `docs/architecture.md` that concern planning and running.
 
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, mpsc};
 
 use prova_exec::{Action, Cancel, Event, Outcome, Plan, Pool};
 use prova_project::{Mode, Project, Selected, Settings};
@@ -44,17 +44,13 @@ fn queries_with(others: usize) -> [Vec<String>; 2] {
         sandbox.write(format!("{n}.pulso"), "teste \"a\" {}\n");
     }
     sandbox.write("suite.pulso", suite);
-    let log = Arc::new(Mutex::new(Vec::new()));
-    let observer = log.clone();
-    let project =
-        Project::observed(&sandbox.root, move |it| observer.lock().unwrap().push(it.to_owned()));
-    let taken = || std::mem::take(&mut *log.lock().unwrap());
+    let (project, log) = Project::observed(&sandbox.root);
     assert_eq!(select(&project, "suite.pulso").len(), others + 1);
-    let listing = taken();
+    let listing = log.take();
     let plan = plan(&project, "suite.pulso::alvo");
     assert_eq!(outcomes(&Pool::new(1), plan, &Cancel::default(), || {}), [Outcome::Passed]);
     assert_eq!(project.db().loaded_files().len(), 1);
-    [listing, taken()]
+    [listing, log.take()]
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use prova_exec::{SourceFile, paths};
-use pulso_semantics::{Database, Db, File, Source, SourceLoader};
+use pulso_semantics::{Database, Db, File, QueryLog, Source, SourceLoader};
 use rustc_hash::FxHashMap;
 
 use crate::disk::{self, Disk};
@@ -46,9 +46,10 @@ impl Project {
         Self::with_database(root, Database::new)
     }
 
-    /// A project that tells `observer` the name of each query that it executes.
-    pub fn observed(root: &Path, observer: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self::with_database(root, |root, loader| Database::observed(root, loader, observer))
+    /// A project, and the log of the queries that it executes.
+    pub fn observed(root: &Path) -> (Self, QueryLog) {
+        let log = QueryLog::default();
+        (Self::with_database(root, |root, loader| Database::observed(root, loader, &log)), log)
     }
 
     fn with_database(

@@ -1,7 +1,7 @@
 //! The database of one project, and its only input: the text of each file.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use dashmap::DashMap;
 use prova_messages::Message;
@@ -25,6 +25,28 @@ pub enum Source {
 /// [`Database::set_source`].
 pub trait SourceLoader: Send + Sync + std::panic::RefUnwindSafe {
     fn load(&self, path: &Path) -> Source;
+}
+
+/// The same at every path, for a database without a disk.
+impl SourceLoader for Source {
+    fn load(&self, _: &Path) -> Source {
+        self.clone()
+    }
+}
+
+/// The names of the queries that a database executes, by which tests count its work.
+#[derive(Clone, Default)]
+pub struct QueryLog(Arc<Mutex<Vec<String>>>);
+
+impl QueryLog {
+    /// Those executed since the last call.
+    pub fn take(&self) -> Vec<String> {
+        std::mem::take(&mut self.names())
+    }
+
+    fn names(&self) -> MutexGuard<'_, Vec<String>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 #[salsa::input(debug)]
@@ -82,16 +104,14 @@ impl Database {
         Self::with_storage(salsa::Storage::new(None), root, loader)
     }
 
-    /// A database that tells `observer` the name of each query that it executes.
-    pub fn observed(
-        root: PathBuf,
-        loader: Arc<dyn SourceLoader>,
-        observer: impl Fn(&str) + Send + Sync + 'static,
-    ) -> Self {
+    /// A database that writes to `log`.
+    pub fn observed(root: PathBuf, loader: Arc<dyn SourceLoader>, log: &QueryLog) -> Self {
+        let log = log.clone();
         let on_event = move |event: salsa::Event| {
             if let salsa::EventKind::WillExecute { database_key } = event.kind {
                 salsa::with_attached_database(|db| {
-                    observer(&db.ingredient_debug_name(database_key.ingredient_index()));
+                    log.names()
+                        .push(db.ingredient_debug_name(database_key.ingredient_index()).into());
                 });
             }
         };

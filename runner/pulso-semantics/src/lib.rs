@@ -39,7 +39,7 @@ mod type_properties;
 pub use attributes::{ATTRIBUTE_NAMES, TestAttributes};
 pub use body::{Body, Literal};
 pub use check::{body, global_type};
-pub use db::{Database, Db, File, Source, SourceLoader, parse};
+pub use db::{Database, Db, File, QueryLog, Source, SourceLoader, parse};
 pub use decl::{Decl, DeclKind};
 pub use declared_tests::{DeclaredTest, Setup, TestKind, declared_tests, setup};
 pub use diagnostics::{decl_diagnostics, file_diagnostics, has_errors, syntax_diagnostics};

@@ -16,7 +16,7 @@ funcao principal() {
 /// How many instances running `principal` compiles, and what it prints.
 fn run(program: &Program) -> (usize, String) {
     let output = program.output(Mode::Normal, false);
-    (program.take_executed().iter().filter(|query| query.starts_with("compile_")).count(), output)
+    (program.executed.take().iter().filter(|query| query.starts_with("compile_")).count(), output)
 }
 
 fn run_after(old: &str, new: &str) -> (usize, String) {
@@ -48,7 +48,7 @@ fn a_folded_constant_follows_its_value() {
 fn only_what_a_root_reaches_is_checked_and_compiled() {
     let program = Program::new(TEXT);
     link(&program.db, &[program.decl("dobro")], Mode::Normal);
-    let executed = program.take_executed();
+    let executed = program.executed.take();
     let count = |name: &str| executed.iter().filter(|query| query.starts_with(name)).count();
     assert_eq!((count("compile_"), count("infer_body")), (1, 1), "{executed:?}");
 }
@@ -58,6 +58,6 @@ fn another_mode_leaves_the_normal_code_in_place() {
     let program = Program::new(TEXT);
     run(&program);
     program.output(Mode::Debug, false);
-    program.take_executed();
+    program.executed.take();
     assert_eq!(run(&program).0, 0);
 }

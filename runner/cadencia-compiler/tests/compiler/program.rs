@@ -1,35 +1,23 @@
 //! A project of one file, to link and to run.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use cadencia_compiler::{Entry, Mode, link};
 use cadencia_vm::{Context, Host, HostError, Interrupt, Limits, Reply, Request, Vm};
-use pulso_semantics::{
-    Database, Db, Decl, File, Source, SourceLoader, declarations, file_diagnostics,
-};
+use pulso_semantics::{Database, Db, Decl, File, QueryLog, Source, declarations, file_diagnostics};
 
 const PATH: &str = "/projeto/a.pulso";
 
 pub struct Program {
     pub db: Database,
-    executed: Arc<Mutex<Vec<String>>>,
-}
-
-struct NoDisk;
-
-impl SourceLoader for NoDisk {
-    fn load(&self, _: &Path) -> Source {
-        Source::Missing
-    }
+    pub executed: QueryLog,
 }
 
 impl Program {
     pub fn new(text: &str) -> Self {
-        let executed = Arc::<Mutex<Vec<String>>>::default();
-        let log = executed.clone();
-        let observer = move |query: &str| log.lock().unwrap().push(query.to_owned());
-        let db = Database::observed("/projeto".into(), Arc::new(NoDisk), observer);
+        let executed = QueryLog::default();
+        let db = Database::observed("/projeto".into(), Arc::new(Source::Missing), &executed);
         let mut program = Self { db, executed };
         program.edit(text);
         program
@@ -54,11 +42,6 @@ impl Program {
 
     pub fn decl(&self, name: &str) -> Decl<'_> {
         *declarations(&self.db, self.file()).iter().find(|it| it.name(&self.db) == name).unwrap()
-    }
-
-    /// The names of the queries that ran since this was last asked.
-    pub fn take_executed(&self) -> Vec<String> {
-        std::mem::take(&mut self.executed.lock().unwrap())
     }
 
     /// What `principal` prints. It must return.

@@ -5,27 +5,24 @@ mod manual;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use crivo::{Level, RULES, lint, silencing_fix};
 use prova_messages::{Diagnostic, Edit, Lang, Severity};
-use pulso_semantics::{Database, Db, Source, SourceLoader, file_diagnostics, parse};
+use pulso_semantics::{Database, Db, QueryLog, Source, file_diagnostics, parse};
 
 const PATH: &str = "/project/main.pulso";
 
-struct Others;
-
-impl SourceLoader for Others {
-    fn load(&self, _: &Path) -> Source {
-        let text = "exporte seja (a, b, c, d) = (1, 2, 3, 4)\n\
-                    exporte tipo Nota = Inteiro\n\
-                    exporte funcao conferir(n: Inteiro) { assert(n > 0) }";
-        Source::Text(text.into())
-    }
+/// What every other file holds.
+fn others() -> Arc<Source> {
+    let text = "exporte seja (a, b, c, d) = (1, 2, 3, 4)\n\
+                exporte tipo Nota = Inteiro\n\
+                exporte funcao conferir(n: Inteiro) { assert(n > 0) }";
+    Arc::new(Source::Text(text.into()))
 }
 
 fn database(text: &str) -> Database {
-    let mut db = Database::new("/project".into(), Arc::new(Others));
+    let mut db = Database::new("/project".into(), others());
     db.set_source(Path::new(PATH), Source::Text(text.into()));
     db
 }
@@ -152,10 +149,8 @@ fn the_offered_comment_silences_its_finding() {
 
 #[test]
 fn an_edit_lints_only_its_declaration() {
-    let runs = Arc::new(Mutex::new(0));
-    let counter = runs.clone();
-    let observer = move |query: &str| *counter.lock().unwrap() += usize::from(query == "summary");
-    let mut db = Database::observed("/project".into(), Arc::new(Others), observer);
+    let executed = QueryLog::default();
+    let mut db = Database::observed("/project".into(), others(), &executed);
     let mut relint = |body: &str| {
         let text = format!(
             "funcao f() {{ {body} }}\nteste \"a\" {{ f() }}\nteste \"b\" {{ seja x = 1; f() }}"
@@ -163,7 +158,7 @@ fn an_edit_lints_only_its_declaration() {
         db.set_source(Path::new(PATH), Source::Text(text.as_str().into()));
         let found = lint(&db, db.file(Path::new(PATH)), |_| Level::Warn);
         assert_eq!(found, findings(&text));
-        std::mem::take(&mut *runs.lock().unwrap())
+        executed.take().iter().filter(|query| *query == "summary").count()
     };
     assert_eq!(relint("imprimir(1)"), 3);
     assert_eq!(relint("assert(1 < 2)"), 1);

@@ -31,10 +31,10 @@ fn bodies_inferred_after(name: &str, old: &str, new: &str) -> usize {
     assert_eq!(check(&workspace), [[""; 0]; 2]);
     let text = if name == "bank" { BANK } else { SUITE };
     assert!(text.contains(old));
-    workspace.take_executed();
+    workspace.executed.take();
     workspace.write(name, &text.replacen(old, new, 1));
     check(&workspace);
-    workspace.take_executed().iter().filter(|query| query.starts_with("infer_")).count()
+    workspace.executed.take().iter().filter(|query| query.starts_with("infer_")).count()
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_changed_signature_infers_its_body_and_its_users() {
 fn listing_the_tests_reads_only_syntax() {
     let workspace = Workspace::new(&[("bank", BANK), ("suite", SUITE)]);
     assert_eq!(declared_tests(&workspace.db, workspace.file("suite")).len(), 4);
-    assert_eq!(workspace.take_executed(), ["items", "parse"]);
+    assert_eq!(workspace.executed.take(), ["items", "parse"]);
 }
 
 #[test]

@@ -1,30 +1,20 @@
 //! A database over texts in memory, which logs the queries that it executes.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use prova_messages::Lang;
-use pulso_semantics::{Database, Db, File, Source, SourceLoader, file_diagnostics};
+use pulso_semantics::{Database, Db, File, QueryLog, Source, file_diagnostics};
 
 pub struct Workspace {
     pub db: Database,
-    executed: Arc<Mutex<Vec<String>>>,
-}
-
-struct NoDisk;
-
-impl SourceLoader for NoDisk {
-    fn load(&self, _: &Path) -> Source {
-        Source::Missing
-    }
+    pub executed: QueryLog,
 }
 
 impl Workspace {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let executed = Arc::new(Mutex::new(Vec::new()));
-        let log = executed.clone();
-        let observer = move |query: &str| log.lock().unwrap().push(query.to_owned());
-        let db = Database::observed("/project".into(), Arc::new(NoDisk), observer);
+        let executed = QueryLog::default();
+        let db = Database::observed("/project".into(), Arc::new(Source::Missing), &executed);
         let mut workspace = Self { db, executed };
         files.iter().for_each(|(name, text)| workspace.write(name, text));
         workspace
@@ -48,11 +38,6 @@ impl Workspace {
             )
         };
         file_diagnostics(&self.db, file).into_iter().map(describe).collect()
-    }
-
-    /// The queries executed since the last call.
-    pub fn take_executed(&self) -> Vec<String> {
-        std::mem::take(&mut self.executed.lock().unwrap())
     }
 }
 

@@ -4,7 +4,6 @@ use prova_ide::Analysis;
 use prova_ide::editing::completion::complete;
 use prova_ide::editing::outline::search;
 use prova_ide::editing::references::references;
-use std::sync::{Arc, Mutex};
 
 use crate::fixture::Fixture;
 
@@ -59,16 +58,11 @@ fn completion_and_references_check_only_what_can_matter() {
         "exporte funcao alvo() {{ outra4 }}\n{user}{}",
         String::from_iter(others)
     ));
-    let executed = Arc::new(Mutex::new(Vec::new()));
-    let log = executed.clone();
     let mut analysis = fixture.cursor().analysis;
-    analysis.project = prova_project::Project::observed(&fixture.path(""), move |query| {
-        log.lock().unwrap().push(query.to_owned())
-    });
+    let (project, executed) = prova_project::Project::observed(&fixture.path(""));
+    analysis.project = project;
     let file = analysis.project.file(&fixture.path("main.pulso"));
-    let count = |name: &str| {
-        std::mem::take(&mut *executed.lock().unwrap()).iter().filter(|it| it.contains(name)).count()
-    };
+    let count = |name: &str| executed.take().iter().filter(|it| it.contains(name)).count();
     assert_eq!(references(&analysis, file, 15.into()).unwrap().len(), 3);
     assert_eq!(count("infer_body"), 2);
     assert!(
