@@ -13,7 +13,9 @@ fn main() {
     let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
     let root = repository.join("tests/conformance");
     let mut trials = manual::trials(repository);
-    for topic in entries(&root).into_iter().filter(|path| path.is_dir()) {
+    for topic in
+        entries(&root).into_iter().filter(|path| path.is_dir() && !path.ends_with("manual"))
+    {
         for file in entries(&topic).into_iter().filter(|path| path.is_file()) {
             let name = file.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/");
             let root = root.clone();
