@@ -94,3 +94,42 @@ fn line_ends_marks_and_decomposed_names_change_nothing() {
     assert_eq!(outcome_of(&one, ">=", ">"), "survived");
     assert_eq!(one, other);
 }
+
+/// A large file is cut down to what each mutant needs, and a small one is not.
+#[test]
+fn the_size_of_a_file_changes_no_outcome() {
+    let helper = "importe { dobro } de \"./suite\"\nexporte funcao oito() -> Inteiro { dobro(4) }\n\
+                  teste \"de fora\" { assert_eq(oito(), 8) }\n";
+    let code = r#"importe "json"
+        importe { oito } de "./outro"
+        teste "igual" { assert(sem_relacao() > 0) }
+        seja (UM, DOIS) = (1, 2); exporte funcao dobro(n: Inteiro) -> Inteiro { n * DOIS }
+        tipo Saldo = Inteiro
+        var vezes = 0
+        antes { vezes += 1 }
+        funcao sem_relacao() -> Inteiro { 7 + UM + vezes }
+        funcao esquecida() -> Logico { oito() > 3 }
+        registro Conta {
+          saldo: Saldo = 10
+          funcao sacar(valor: Inteiro = 3) { se valor < isto.saldo { isto.saldo -= valor } }
+          funcao gravar() -> Texto { json.gerar(json.Json.Inteiro(isto.saldo + 1)) }
+        }
+        /// Com documentação.
+        @tags("a")
+        grupo "g" {
+          seja conta = Conta()
+          teste "saca" { conta.sacar(); assert_eq(conta.saldo, 7) }
+          teste "grava" { assert_eq(conta.gravar(), "11") }
+        }
+        teste "igual" para n em [1, 2] { assert_eq(dobro(n), n + n) }
+        propriedade "par" (b: Logico) { assert_eq(dobro(se b { 1 } senao { 0 }) % 2, 0) }
+        "#;
+    let [small, large] = [0, 2000].map(|lines| {
+        let suite = code.to_owned() + &"// nada\n".repeat(lines);
+        mutants(&Sandbox::new(&[("suite.pulso", &suite), ("outro.pulso", helper)]))
+    });
+    for outcome in ["killed", "survived", "uncovered"] {
+        assert!(small.iter().any(|mutant| mutant["outcome"] == outcome), "{outcome}");
+    }
+    assert_eq!(small, large);
+}

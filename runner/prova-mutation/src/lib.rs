@@ -12,10 +12,12 @@
 mod campaign;
 mod changes;
 mod covering;
+mod excerpt;
 mod mutant;
 mod score;
 mod targets;
 mod trial;
+mod workbench;
 
 pub use campaign::{Campaign, Suite};
 pub use mutant::{Kind, Mutant};

@@ -74,12 +74,4 @@ impl Mutant {
         [side(Tone::Expected, '-', self.span.text()), side(Tone::Received, '+', &self.replacement)]
             .concat()
     }
-
-    /// The whole file with the change.
-    pub(crate) fn text(&self) -> Arc<str> {
-        let (text, range) = (self.span.source.text(), self.span.range);
-        [&text[..range.start().into()], &self.replacement, &text[range.end().into()..]]
-            .concat()
-            .into()
-    }
 }

@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use prova_exec::{Action, Case, Job, Outcome, Plan, SourceFile, Steps, Verdict, Worker};
-use prova_project::{Blocking, Mode, Project, Selected, Settings, Texts};
-use pulso_semantics::{Decl, DeclKind, has_errors, syntax_diagnostics};
+use prova_exec::{Action, Case, Job, Outcome, Plan, Steps, Verdict, Worker};
+use prova_project::{Blocking, Mode, Selected, Settings, Texts};
+use pulso_semantics::{Decl, DeclKind};
 use pulso_syntax::STACK_SIZE;
 
 use crate::covering::Covering;
-use crate::targets::declaration_at;
+use crate::workbench::Workbench;
 use crate::{Fate, Mutant};
 
 /// A mutant may take this many times the steps of the normal run, and the spare ones. Steps are
@@ -36,17 +36,10 @@ pub(crate) struct Laboratory {
 
 /// A case that passes on the code as it is.
 pub(crate) struct Witness {
-    case: Selected,
+    pub(crate) case: Selected,
     original: Plan,
     steps: u64,
     heap: OnceLock<usize>,
-}
-
-/// A project of its own, which keeps what it has compiled from one mutant to the next.
-pub(crate) struct Workbench {
-    project: Project,
-    /// The true text of the file that holds the last mutant.
-    mutated: Option<Arc<SourceFile>>,
 }
 
 pub(crate) struct Trial {
@@ -57,15 +50,13 @@ pub(crate) struct Trial {
 
 impl Job for Trial {
     fn run(&self, worker: &Worker) -> Verdict {
-        let idle = || self.laboratory.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let Laboratory { texts, witnesses, covering, idle, .. } = &*self.laboratory;
+        let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
         let fate = stacker::maybe_grow(STACK_SIZE / 2, STACK_SIZE, || {
             let bench = idle().pop();
-            let mut bench = bench.unwrap_or_else(|| Workbench {
-                project: self.laboratory.texts.open(),
-                mutated: None,
-            });
-            bench.mutate(&self.mutant);
-            let fate = self.judge(&bench.project, worker);
+            let mut bench = bench.unwrap_or_else(|| Workbench::new(texts));
+            bench.mutate(&self.mutant, witnesses, covering.cases(&self.mutant));
+            let fate = self.judge(&bench, worker);
             idle().push(bench);
             fate
         });
@@ -87,9 +78,9 @@ impl Trial {
         })
     }
 
-    fn judge(&self, project: &Project, worker: &Worker) -> Fate {
-        let Some(decl) = self.compiled(project) else { return Fate::Unviable };
-        let mut witnesses = self.witnesses(project, decl);
+    fn judge(&self, bench: &Workbench, worker: &Worker) -> Fate {
+        let Some(decl) = bench.compiled() else { return Fate::Unviable };
+        let mut witnesses = self.witnesses(bench, decl);
         let (mut size, mut passed) = (FIRST_BATCH, 0);
         loop {
             let batch: Vec<&Witness> = witnesses.by_ref().take(size).collect();
@@ -100,11 +91,11 @@ impl Trial {
                     Fate::Survived { cases: passed }
                 };
             }
-            let cases: Vec<Selected> = batch.iter().map(|it| it.case_in(project)).collect();
+            let cases: Vec<Selected> = batch.iter().map(|it| bench.case(&it.case)).collect();
             let steps = batch.iter().map(|it| it.work()).fold(0, u64::saturating_add);
             let mode =
                 if steps < STEPS_WORTH_OPTIMISING { Mode::Unoptimised } else { Mode::Normal };
-            let plan = project.plan(&cases, &self.laboratory.settings, mode);
+            let plan = bench.project.plan(&cases, &self.laboratory.settings, mode);
             let judge = |(index, it): (usize, &&Witness)| it.judge(plan.only(index), worker);
             if let Some(fate) = batch.iter().enumerate().find_map(judge) {
                 return fate;
@@ -113,43 +104,22 @@ impl Trial {
         }
     }
 
-    /// The declaration that holds the mutant, unless it no longer compiles.
-    fn compiled<'db>(&self, project: &'db Project) -> Option<Decl<'db>> {
-        let (db, file) = (project.db(), project.file(self.mutant.span.source.path()));
-        let decl = declaration_at(db, file, self.mutant.declaration.1)?;
-        let is_here = |start| decl.range(db).contains_inclusive(start);
-        let parses = !syntax_diagnostics(db, file).iter().any(|it| is_here(it.range.start()));
-        (parses && !has_errors(db, decl)).then_some(decl)
-    }
-
     /// The cases that can notice the mutant, quickest first.
     fn witnesses<'a>(
         &'a self,
-        project: &'a Project,
+        bench: &'a Workbench,
         decl: Decl<'a>,
     ) -> Box<dyn Iterator<Item = &'a Witness> + 'a> {
-        let (db, Laboratory { witnesses, covering, .. }) = (project.db(), &*self.laboratory);
+        let (db, Laboratory { witnesses, covering, .. }) = (bench.project.db(), &*self.laboratory);
         // A default may be copied into each call, where nothing counts it.
         let Some(owner) = decl.parent(db).filter(|_| decl.kind(db) == DeclKind::Default) else {
             return Box::new(covering.cases(&self.mutant).iter().map(|&index| &witnesses[index]));
         };
         let mut reaching = Blocking::by(db, move |it| it == owner);
         Box::new(witnesses.iter().filter(move |witness| {
-            let case = witness.case_in(project);
+            let case = bench.case(&witness.case);
             reaching.culprit(case.catalog.decl(db, case.item)).is_some()
         }))
-    }
-}
-
-impl Workbench {
-    fn mutate(&mut self, mutant: &Mutant) {
-        let source = &mutant.span.source;
-        if let Some(other) =
-            self.mutated.replace(source.clone()).filter(|it| it.path() != source.path())
-        {
-            self.project.set_overlay(other.path(), other.text().clone());
-        }
-        self.project.set_overlay(source.path(), mutant.text());
     }
 }
 
@@ -164,12 +134,6 @@ impl Witness {
 
     fn work(&self) -> u64 {
         work(&self.original.cases[0], self.steps)
-    }
-
-    /// No mutant adds or removes a test, so its place in the catalog is the same.
-    fn case_in(&self, project: &Project) -> Selected {
-        let catalog = project.catalog(project.file(self.case.catalog.source.path())).clone();
-        Selected { catalog, ..self.case.clone() }
     }
 
     /// `None` if it does not notice the mutant that `plan` holds.
