@@ -174,7 +174,8 @@ fn rewrites(literals: Vec<Expectation>, acceptance: &mut Acceptance) -> Vec<Rewr
         let parse = pulso_syntax::parse(source.text());
         let is_formatted =
             pulso_format::format(source.text()).is_ok_and(|it| it == **source.text());
-        let edit = |update| literal::edit_in(&parse, update, is_formatted);
+        let calls = literal::calls(&parse);
+        let edit = |update| literal::edit_in(&calls, update, is_formatted);
         let mut literals = Vec::new();
         for Expectation { update, objection } in file {
             let assertion = update.assertion.clone();

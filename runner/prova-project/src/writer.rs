@@ -174,9 +174,9 @@ impl Project<'_> {
 
     fn replace(&self, path: &Path, bytes: &[u8], mode: Option<Permissions>) -> io::Result<()> {
         crate::atomic::replace(&self.folder, path, |file| {
-            if let Some(mode) = &mode {
-                file.set_permissions(mode.clone().into_std(file)?)?;
-            }
+            // A new file has no old content for a power cut to lose, so it need not wait for the disk.
+            let Some(mode) = &mode else { return file.write_all(bytes) };
+            file.set_permissions(mode.clone().into_std(file)?)?;
             file.write_all(bytes)?;
             file.sync_data()
         })

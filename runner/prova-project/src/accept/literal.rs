@@ -1,21 +1,32 @@
 //! Rewrites the `esperado` of an `assert_eq`.
 
-use prova_exec::{Change, Span, Update};
+use prova_exec::{Change, Update};
 use prova_messages::{Edit, Message, project::accept as text};
 use pulso_syntax::ast::{AstNode, BinaryOp, CallExpr, Expr, UnaryOp};
 use pulso_syntax::{Parse, line_end, parse_expression};
+use rustc_hash::FxHashMap;
+use text_size::TextRange;
 
 use super::layout::Place;
 
 /// The edit, to the text that was run, that makes the assertion of `update` hold, or why there is
 /// none. It has that text's line ends.
 pub fn literal_edit(update: &Update) -> Result<Edit, Message> {
-    edit_in(&pulso_syntax::parse(update.assertion.source.text()), update, false)
+    let parse = pulso_syntax::parse(update.assertion.source.text());
+    let calls = parse.root().path_covering(update.assertion.range).filter_map(CallExpr::cast);
+    edit_in(&calls.map(|call| (call.range(), call)).collect(), update, false)
+}
+
+/// A file's calls, by where they are. To look for each from the root would pass all before it.
+pub(super) type Calls<'a> = FxHashMap<TextRange, CallExpr<'a>>;
+
+pub(super) fn calls(parse: &Parse) -> Calls<'_> {
+    parse.root().descendants().filter_map(CallExpr::cast).map(|call| (call.range(), call)).collect()
 }
 
 /// A long literal is wrapped, unless the whole file `will_be_formatted`.
 pub(super) fn edit_in(
-    parse: &Parse,
+    calls: &Calls,
     update: &Update,
     will_be_formatted: bool,
 ) -> Result<Edit, Message> {
@@ -23,7 +34,10 @@ pub(super) fn edit_in(
     if update.is_expected_to_fail {
         return Err(text::expected_to_fail());
     }
-    let old = expected_in(parse, &update.assertion).filter(|&old| is_literal(old));
+    let old = calls
+        .get(&update.assertion.range)
+        .and_then(|&call| expected_in(call))
+        .filter(|&old| is_literal(old));
     let old = old.ok_or_else(text::not_a_literal)?;
     let parsed = parse_expression(repr);
     let value = parsed.expression().filter(|&value| parsed.errors.is_empty() && is_literal(value));
@@ -40,9 +54,7 @@ pub(super) fn edit_in(
     Ok(Edit::replace(old.range(), new))
 }
 
-fn expected_in<'a>(parse: &'a Parse, assertion: &Span) -> Option<Expr<'a>> {
-    let calls = parse.root().path_covering(assertion.range).filter_map(CallExpr::cast);
-    let call = calls.last().filter(|call| call.range() == assertion.range)?;
+fn expected_in(call: CallExpr<'_>) -> Option<Expr<'_>> {
     // Through a variable, the call that failed may be of another function altogether.
     call.callee().filter(|callee| callee.node().text() == "assert_eq")?;
     let named = call.args().find(|it| it.name().is_some_and(|name| name.text() == "esperado"));
