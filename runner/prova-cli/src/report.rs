@@ -11,6 +11,7 @@ mod files;
 mod human;
 mod junit;
 
+use std::collections::VecDeque;
 use std::io::IsTerminal;
 use std::time::Duration;
 
@@ -32,8 +33,9 @@ const CANCELLED_SHOWN: usize = 20;
 pub(crate) struct Reporter<'a> {
     findings: &'a Findings,
     settings: &'a Settings,
-    /// One for each case. Those before `shown` are kept only for JUnit.
-    results: Vec<CaseResult>,
+    /// Of the cases from `forgotten` on. Those before `shown` are kept only for JUnit.
+    results: VecDeque<CaseResult>,
+    forgotten: usize,
     shown: usize,
     cancelled: usize,
     /// Where the error stands that blocked the last case shown, if one did.
@@ -50,12 +52,12 @@ struct CaseResult {
 
 impl<'a> Reporter<'a> {
     pub(crate) fn new(findings: &'a Findings, settings: &'a Settings) -> Self {
-        let results = findings.cases.iter().map(|_| CaseResult::default()).collect();
         let duration = Duration::ZERO;
         Self {
             findings,
             settings,
-            results,
+            results: VecDeque::new(),
+            forgotten: 0,
             shown: 0,
             cancelled: 0,
             last_blocker: None,
@@ -72,7 +74,7 @@ impl<'a> Reporter<'a> {
                 console.out.json(&event);
             }
             match event {
-                Event::Stdout { index, text, .. } => self.results[index].output.push_str(&text),
+                Event::Stdout { index, text, .. } => self.result(index).output.push_str(&text),
                 Event::CaseFinished { index, verdict, .. } => {
                     self.finish(index, verdict);
                     finished += 1;
@@ -92,7 +94,7 @@ impl<'a> Reporter<'a> {
             human::summary(&mut console.out, counts);
             self.progress.take().inspect(|bar| bar.finish_and_clear());
         } else if self.progress.is_none() && std::io::stderr().is_terminal() {
-            self.progress = Some(progress_bar(self.results.len()));
+            self.progress = Some(progress_bar(self.findings.cases.len()));
         }
         match &self.progress {
             Some(bar) => {
@@ -107,13 +109,21 @@ impl<'a> Reporter<'a> {
 
     pub(crate) fn write_files(self) -> exit::Outcome<()> {
         let Some(path) = &self.settings.junit else { return Ok(()) };
-        junit::write(path, self.findings, &self.results, self.duration, self.settings.language())
+        let results = Vec::from(self.results);
+        junit::write(path, self.findings, &results, self.duration, self.settings.language())
+    }
+
+    fn result(&mut self, case: usize) -> &mut CaseResult {
+        let index = case - self.forgotten;
+        self.results.resize_with(self.results.len().max(index + 1), CaseResult::default);
+        &mut self.results[index]
     }
 
     fn finish(&mut self, index: usize, verdict: Verdict) {
         let is_shown = verdict.outcome != Outcome::Passed || self.settings.show_output;
-        let result = &mut self.results[index];
-        if self.settings.junit.is_none() && (!is_shown || self.settings.format == Format::Json) {
+        let settings = self.settings;
+        let result = self.result(index);
+        if settings.junit.is_none() && (!is_shown || settings.format == Format::Json) {
             result.output = String::new();
         }
         result.verdict = Some(verdict);
@@ -122,7 +132,7 @@ impl<'a> Reporter<'a> {
     /// Shows the results that no earlier case in the catalog still holds back.
     fn show_next(&mut self, console: &mut Console) {
         while let Some(CaseResult { verdict: Some(verdict), output }) =
-            self.results.get_mut(self.shown)
+            self.results.get_mut(self.shown - self.forgotten)
         {
             let case: &Selected = &self.findings.cases[self.shown];
             self.shown += 1;
@@ -147,7 +157,8 @@ impl<'a> Reporter<'a> {
                 }
             }
             if self.settings.junit.is_none() {
-                self.results[self.shown - 1] = CaseResult::default();
+                self.results.pop_front();
+                self.forgotten += 1;
             }
         }
     }

@@ -133,7 +133,7 @@ impl CaseRun {
         loop {
             let steps = match &self.plan.cases[self.index].action {
                 Action::Run(steps) => steps,
-                Action::Report(verdict) => return Progress::Finished(verdict.clone()),
+                Action::Report(verdict) => return Progress::Finished(*verdict.clone()),
                 Action::Job(_) => unreachable!("a job has no VM of its own"),
             };
             let (body, end) = (steps.hooks.before.len(), steps.count());

@@ -12,6 +12,8 @@ use crate::{CaseId, Job, Program, Property, Span, Verdict};
 
 pub const DEFAULT_PROFILE: &str = "padrao";
 
+// Every case changes the count of its `Arc`, which must not share a cache line with what is read.
+#[repr(align(64))]
 pub struct Plan {
     pub program: Arc<Program>,
     /// In the catalog's order.
@@ -37,7 +39,7 @@ pub struct Case {
 pub enum Action {
     Run(Steps),
     /// It is ignored or blocked, and is not started.
-    Report(Verdict),
+    Report(Box<Verdict>),
     Job(Arc<dyn Job>),
 }
 
@@ -163,13 +165,13 @@ impl Suite {
     pub(crate) fn starting_order(&self) -> Vec<usize> {
         let Options { shuffle, seed, .. } = *self.options();
         let cases = self.plans.iter().flat_map(|plan| &plan.cases);
-        let ranks = cases
-            .map(|it| (it.is_exclusive, Reverse(if shuffle { Duration::ZERO } else { it.cost })));
-        let mut order: Vec<_> = ranks.enumerate().collect();
+        let cases: Vec<&Case> = cases.collect();
+        let mut order = Vec::from_iter(0..cases.len());
         if shuffle {
             fastrand::Rng::with_seed(seed).shuffle(&mut order);
         }
-        order.sort_by_key(|(_, rank)| *rank);
-        order.into_iter().map(|(number, _)| number).collect()
+        let cost = |case: &Case| if shuffle { Duration::ZERO } else { case.cost };
+        order.sort_by_key(|&number| (cases[number].is_exclusive, Reverse(cost(cases[number]))));
+        order
     }
 }

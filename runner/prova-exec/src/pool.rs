@@ -155,8 +155,7 @@ impl Shared {
     }
 
     /// Runs a case as often as the plan asks, up to the first time that it does not pass.
-    fn attempts(&self, Assignment { plan, index }: &Assignment, desk: &Desk) -> Verdict {
-        let start = Instant::now();
+    fn attempts(&self, Assignment { plan, index, start }: &Assignment, desk: &Desk) -> Verdict {
         let mut repetition = 0;
         let worker = &Worker { desk, restart_clock: &|| self.lock().restart_clock(desk) };
         loop {

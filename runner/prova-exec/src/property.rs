@@ -119,7 +119,7 @@ impl Plan {
             let Some(property) = &steps.property else { continue };
             let action = match self.example_to_debug(index, steps.body, property) {
                 Ok((forms, example)) => Action::Run(forms.pinned(steps, &example)),
-                Err(verdict) => Action::Report(*verdict),
+                Err(verdict) => Action::Report(verdict),
             };
             self.cases[index].action = action;
         }

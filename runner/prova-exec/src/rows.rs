@@ -80,7 +80,7 @@ struct Evaluation<'a> {
 
 impl Evaluation<'_> {
     fn rows(&mut self) -> Result<Vec<Row>, Arc<Failure>> {
-        let mut product: Vec<Vec<Value>> = vec![Vec::new()];
+        let mut product: Vec<Arc<[Value]>> = vec![Arc::new([])];
         let mut bytes = 0usize;
         for &clause in &self.table.clauses {
             self.call(clause, &[])?;
@@ -92,7 +92,7 @@ impl Evaluation<'_> {
                 return Err(self.refusal(text::too_many_rows(count, MOST_ROWS)));
             }
             // Rows may share a value in the VM, but each gets its own copy.
-            let mut items = Vec::new();
+            let mut items: Vec<Arc<[Value]>> = Vec::with_capacity(count / product.len());
             bytes = bytes.saturating_mul(self.vm.result().child_count());
             for (_, item) in self.vm.result().children() {
                 self.check_time()?;
@@ -101,21 +101,22 @@ impl Evaluation<'_> {
                 if bytes > MOST_BYTES {
                     return Err(self.refusal(text::rows_too_large(MOST_BYTES >> 20)));
                 }
-                items.push(item);
+                items.push(Arc::new([item]));
             }
             product = match product.as_slice() {
-                [only] if only.is_empty() => items.into_iter().map(|item| vec![item]).collect(),
+                [only] if only.is_empty() => items,
                 _ => (product.iter())
                     .flat_map(|row| {
-                        items.iter().map(|item| [row, std::slice::from_ref(item)].concat())
+                        items.iter().map(|item| row.iter().chain(&**item).cloned().collect())
                     })
                     .collect(),
             };
         }
-        let row = |arguments: Vec<Value>| {
-            Ok(Row { name: self.name(&arguments)?, arguments: arguments.into() })
-        };
-        product.into_iter().map(row).collect()
+        let mut rows = Vec::with_capacity(product.len());
+        for arguments in product {
+            rows.push(Row { name: self.name(&arguments)?, arguments });
+        }
+        Ok(rows)
     }
 
     fn name(&mut self, arguments: &[Value]) -> Result<Arc<str>, Arc<Failure>> {

@@ -53,6 +53,7 @@ struct Running {
 pub(crate) struct Assignment {
     pub(crate) plan: Arc<Plan>,
     pub(crate) index: usize,
+    pub(crate) start: Instant,
 }
 
 impl Desk {
@@ -147,10 +148,11 @@ impl Schedule {
         desk.interrupt.clear();
         self.busy_desks += 1;
         self.has_exclusive_case = run.suite.case(index).is_exclusive;
+        let start = Instant::now();
         self.desks[desk.number].1 =
-            Some(Running { run: run.id, index, since: Instant::now(), is_cancelled: false });
+            Some(Running { run: run.id, index, since: start, is_cancelled: false });
         let (plan, index) = run.suite.locate(index);
-        Some(Assignment { plan: plan.clone(), index })
+        Some(Assignment { plan: plan.clone(), index, start })
     }
 
     /// Records the verdict of the case at `desk`. Says whether that lets other workers go on.
@@ -227,7 +229,7 @@ impl Run {
             let case = self.suite.case(index);
             if let Action::Report(verdict) = &case.action {
                 self.waiting.pop_front();
-                self.record(index, verdict.clone());
+                self.record(index, *verdict.clone());
                 continue;
             }
             let is_full = self.running >= self.suite.options().jobs.max(1);
@@ -246,7 +248,7 @@ impl Run {
     fn cancel_waiting(&mut self) {
         while let Some(index) = self.waiting.pop_front() {
             let verdict = match &self.suite.case(index).action {
-                Action::Report(verdict) => verdict.clone(),
+                Action::Report(verdict) => *verdict.clone(),
                 Action::Run(_) | Action::Job(_) => Verdict::of(Outcome::Cancelled),
             };
             self.record(index, verdict);

@@ -132,8 +132,10 @@ pub(crate) struct Naming<'a, Parent> {
 }
 
 impl<'a, Parent: Copy + Eq + std::hash::Hash> Naming<'a, Parent> {
-    pub(crate) fn new(names: impl Iterator<Item = (Parent, &'a str)>) -> Self {
-        let written = names.map(|name| (name, 0)).collect();
+    pub(crate) fn new(names: impl Iterator<Item = (Parent, &'a str)> + Clone) -> Self {
+        let mut written = FxHashMap::default();
+        written.reserve(names.clone().count());
+        written.extend(names.filter(|(_, name)| name.contains('#')).map(|name| (name, 0)));
         Self { written, unusual: FxHashSet::default(), buffer: String::new() }
     }
 

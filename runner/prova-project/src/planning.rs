@@ -101,11 +101,7 @@ impl Project {
                     let property = self.property(case, settings);
                     Steps { hooks, body, arguments, world_seed: None, property }
                 });
-                planned_case(
-                    case,
-                    steps.map_or_else(|it| Action::Report(*it), Action::Run),
-                    settings,
-                )
+                planned_case(case, steps.map_or_else(Action::Report, Action::Run), settings)
             }));
         }
         let program = self.program(linked.image.clone());

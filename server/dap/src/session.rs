@@ -222,7 +222,7 @@ impl<'a, 'db> Session<'a, 'db> {
                 while let Some(Action::Report(verdict)) =
                     plan.cases.get(self.case).map(|it| &it.action)
                 {
-                    self.report_case(verdict.clone());
+                    self.report_case(*verdict.clone());
                 }
                 let Some(case) = plan.cases.get(self.case) else { return self.end_suite() };
                 client.test_events(&[Event::CaseStarted { id: case.id.clone(), index: self.case }]);

@@ -44,6 +44,9 @@ const REQUEST_WORKERS: usize = 6;
 
 /// Serves one client on stdin and stdout, until it leaves.
 pub fn serve_stdio() -> io::Result<ExitCode> {
+    // With many threads that each hold little, huge pages would be a third of the server's memory.
+    #[cfg(target_os = "linux")]
+    rustix::thread::disable_transparent_huge_pages(true).ok();
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(1)
         .max_blocking_threads(REQUEST_WORKERS)

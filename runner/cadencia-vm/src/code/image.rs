@@ -53,7 +53,9 @@ pub struct Counter {
     pub site: Site,
 }
 
+// Every VM changes the count of its `Arc`, which must not share a cache line with what is read.
 #[derive(Clone, Default)]
+#[repr(align(64))]
 pub struct Image {
     /// The code of all functions. Once placed, a jump's target is an index into this: an address.
     pub(crate) code: Vec<Op>,

@@ -19,7 +19,7 @@ pub(crate) fn report_unstarted(client: &Client, plan: &Plan) {
             events.push(Event::CaseFinished {
                 id: case.id.clone(),
                 index,
-                verdict: verdict.clone(),
+                verdict: *verdict.clone(),
             });
         }
     }

@@ -114,7 +114,7 @@ fn plan_around_faults(project: &Project, cases: &[Selected], settings: &Settings
     let unplanned = cases.iter().map(|case| Case {
         id: case.id.clone(),
         span: case.catalog.span(case.item),
-        action: Action::Report(Verdict::failing(RunnerError, fault.clone())),
+        action: Action::Report(Verdict::failing(RunnerError, fault.clone()).into()),
         timeout: settings.timeout,
         expected_failure: None,
         cost: Duration::ZERO,
