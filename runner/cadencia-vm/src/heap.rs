@@ -18,9 +18,12 @@ use self::seek::Cursors;
 use self::word::Object;
 use crate::code::layout::{Layout, LayoutId};
 use crate::fault::Fault;
+use crate::{Interrupt, Stop};
 
 /// How many words may be allocated before the first collection, and at least between two.
 const NURSERY: usize = 48 << 10;
+/// The words that one instruction may go through without looking at the interrupt.
+pub const QUICK: usize = 8 << 10;
 
 #[derive(Clone, Default)]
 pub struct Heap {
@@ -32,6 +35,8 @@ pub struct Heap {
     limit: usize,
     stress: bool,
     pub cursors: Cursors,
+    /// That of the VM whose heap this is.
+    pub interrupt: Option<Interrupt>,
 }
 
 impl Heap {
@@ -151,7 +156,7 @@ impl Heap {
 
     #[inline]
     pub fn space<'a>(&'a self, layouts: &'a [Layout]) -> Space<'a> {
-        Space { words: &self.words, layouts }
+        Space { words: &self.words, layouts, interrupt: self.interrupt.as_ref() }
     }
 }
 
@@ -160,6 +165,17 @@ impl Heap {
 pub struct Space<'a> {
     pub words: &'a [u64],
     pub layouts: &'a [Layout],
+    pub interrupt: Option<&'a Interrupt>,
+}
+
+/// Ends long work once the interrupt is raised, given the words gone through so far. Short work
+/// always finishes, so that a VM that is resumed gets somewhere.
+#[inline]
+pub fn allow(work: usize, interrupt: Option<&Interrupt>) -> Result<(), Fault> {
+    match work > QUICK && interrupt.is_some_and(Interrupt::is_raised) {
+        true => Err(Stop::Interrupted.into()),
+        false => Ok(()),
+    }
 }
 
 impl<'a> Space<'a> {

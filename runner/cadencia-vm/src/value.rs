@@ -44,20 +44,10 @@ pub enum Parts<'a> {
 impl Value {
     /// Panics if the parts are not those of `ty`.
     pub fn new(image: &Arc<Image>, ty: TypeId, parts: Parts<'_>) -> Self {
-        let value = Self::made(image, ty, |heap| build(heap, image, ty, parts));
-        let value = value.expect("there is memory for a value");
-        assert_eq!(value.slots.len(), image.types.width(ty), "the parts are those of the type");
-        value
-    }
-
-    pub(crate) fn made(
-        image: &Arc<Image>,
-        ty: TypeId,
-        make: impl FnOnce(&mut Heap) -> Result<Slots, Fault>,
-    ) -> Result<Self, Fault> {
         let mut heap = Heap::new(usize::MAX);
-        let slots = make(&mut heap)?;
-        Ok(Self { image: Arc::clone(image), ty, slots, words: heap.words.into() })
+        let slots = build(&mut heap, image, ty, parts).expect("there is memory for a value");
+        assert_eq!(slots.len(), image.types.width(ty), "the parts are those of the type");
+        Self { image: Arc::clone(image), ty, slots, words: heap.words.into() }
     }
 
     /// The bytes of its own heap.

@@ -88,7 +88,7 @@ pub struct Vm {
 
 impl Vm {
     pub fn new(image: Arc<Image>, limits: Limits, interrupt: Interrupt) -> Self {
-        let (slots, machine) = machine::fresh(limits);
+        let (slots, machine) = machine::fresh(limits, &interrupt);
         Self { pause: Pause::default(), image, interrupt, slots, machine }
     }
 

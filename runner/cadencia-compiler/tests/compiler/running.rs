@@ -1,7 +1,10 @@
 //! Compiled programs against the VM's limits, and stopped, resumed and cloned as runners do.
 
 use cadencia_compiler::{Entry, Mode, link};
-use cadencia_vm::{Failure, FailureKind, FunctionId, Interrupt, Limits, Stop, Vm};
+use cadencia_vm::{
+    Context, Failure, FailureKind, FunctionId, Host, HostError, Interrupt, Limits, Reply, Request,
+    Stop, Vm,
+};
 
 use crate::program::{Printer, Program};
 
@@ -66,6 +69,8 @@ fn the_heap_limit_holds_everywhere_and_cannot_be_caught() {
         "seja m = [0: 0]; enquanto verdadeiro { m[m.tamanho()] = 1 }",
         "var t = \"abc\"; enquanto verdadeiro { t += t }",
         "var l = [0]; enquanto verdadeiro { l = l + l }",
+        "seja l = [()]; enquanto verdadeiro { l.estender(l) }",
+        "var l = [()]; enquanto l.tamanho() > 0 { l = l + l }",
         "var f = || 0; enquanto verdadeiro { seja g = f; f = || g() }",
         "\"abc\".repetir(INTEIRO_MAX)",
         "\"a\".completar_fim(1_000_000_000_000)",
@@ -154,6 +159,56 @@ fn a_run_that_is_interrupted_and_cloned_ends_like_one_that_is_not() {
         let mut output = Printer::default();
         vm.resume(&mut output).unwrap();
         assert_eq!((&output.0, vm.steps()), (&whole.output.0, whole.vm.steps()));
+    }
+}
+
+/// Raises the interrupt when the program prints.
+struct Alarm(Interrupt);
+
+impl Host for Alarm {
+    fn request(&mut self, _: Request, _: &Context) -> Result<Reply, HostError> {
+        self.0.raise();
+        Ok(Reply::Done)
+    }
+}
+
+#[test]
+fn an_interrupt_stops_work_on_a_large_value_and_resuming_does_it_whole() {
+    for (work, result) in [
+        ("a == b", "verdadeiro"),
+        ("a < b", "falso"),
+        ("t == u", "verdadeiro"),
+        ("t <= u", "verdadeiro"),
+        ("listas.contem(b)", "verdadeiro"),
+        ("listas.adicionar(b)", "falso"),
+        ("listas.remover(b)", "verdadeiro"),
+        ("textos[u]", "7"),
+        ("copiar(a)", "[[0], [1], "),
+        ("inteiros.ordenada()", "[-29999, -29998, "),
+        ("reais.ordenada()", "[-29999.0, -29998.0, "),
+        ("assert_eq(a, b)", "()"),
+    ] {
+        let text = format!(
+            "funcao principal() {{
+               seja (a, b) = (preencher(30_000, |i| [i]), preencher(30_000, |i| [i]))
+               seja (t, u) = (\"ab\".repetir(100_000), \"ab\".repetir(100_000))
+               seja (inteiros, reais) = (a.mapear(|l| -l[0]), a.mapear(|l| -l[0].real()))
+               seja (listas, textos) = (conjunto([a]), [t: 7])
+               imprimir(0)
+               seja resultado = {work}
+               imprimir(resultado)
+             }}"
+        );
+        let mut run = Run::new(&text, Mode::Unoptimised, Limits::default());
+        let alarm = &mut Alarm(run.interrupt.clone());
+        assert!(matches!(run.vm.call(run.principal, &[], alarm), Err(Stop::Interrupted)));
+        for _ in 0..10 {
+            assert!(matches!(run.vm.resume(&mut run.output), Err(Stop::Interrupted)), "{work}");
+        }
+        assert_eq!(&text[run.vm.stack().frames[0].site.range], work);
+        run.interrupt.clear();
+        run.vm.resume(&mut run.output).unwrap();
+        assert!(run.output.0.starts_with(result), "{work}");
     }
 }
 

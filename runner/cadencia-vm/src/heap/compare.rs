@@ -1,8 +1,8 @@
 //! Structural equality and order, on an explicit stack.
 //!
-//! Small values need no bookkeeping. Once a comparison has done some work, each pair of objects that
-//! it opens is assumed equal from then on, in a union-find. That ends cycles, and keeps the work
-//! nearly linear however much is shared.
+//! Small values need no bookkeeping. Once a comparison has done some work, pairs of objects that it
+//! opens are assumed equal from then on, in a union-find: a few at first, and all of them once one
+//! is met again. That ends cycles, and keeps the work nearly linear however much is shared.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
@@ -11,12 +11,15 @@ use smallvec::SmallVec;
 
 use super::map::Entries;
 use super::word::{self, Object, Word};
-use super::{Space, list, text, variant_of};
+use super::{Space, allow, list, text, variant_of};
 use crate::code::layout::{Cell, RANGE_WIDTH};
+use crate::fault::Fault;
 use crate::range::Steps;
 
 /// The words to compare before any pair is remembered.
 const CAREFREE: usize = 4096;
+/// The same, after each pair that is remembered, while nothing has proved to be shared.
+const STRIDE: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -30,15 +33,17 @@ pub enum Mode {
 /// A run of words, and the heap that its references point into.
 pub type Side<'a> = (Space<'a>, &'a [u64]);
 
-/// `None` if the mode is order and the values have none. For equality, only `Equal` means anything.
-pub fn compare<'a>(mode: Mode, cells: &'a [Cell], a: Side<'a>, b: Side<'a>) -> Option<Ordering> {
+type Outcome<T = Ordering> = Result<T, Fault>;
+
+/// For equality, only `Equal` means anything.
+pub fn compare<'a>(mode: Mode, cells: &'a [Cell], a: Side<'a>, b: Side<'a>) -> Outcome {
     let task = Task::run(mode, cells, &a.1[..cells.len()], &b.1[..cells.len()]);
     Comparison::new(a.0, b.0, &mut FxHashSet::default()).run(task)
 }
 
 #[inline(never)]
-pub fn same(cells: &[Cell], a: Side<'_>, b: Side<'_>) -> bool {
-    compare(Mode::Same, cells, a, b) == Some(Equal)
+pub fn same(cells: &[Cell], a: Side<'_>, b: Side<'_>) -> Outcome<bool> {
+    compare(Mode::Same, cells, a, b).map(Ordering::is_eq)
 }
 
 /// Numbers by value, and `NaN` last.
@@ -67,6 +72,9 @@ struct Comparison<'a, 'b> {
     right: Space<'a>,
     tasks: SmallVec<[Task<'a>; 4]>,
     work: usize,
+    /// No pair is remembered until the work passes this.
+    carefree_until: usize,
+    has_met_again: bool,
     /// A union-find over addresses, doubled, plus one on the right.
     parents: FxHashMap<u64, u64>,
     /// The keys that enclosing comparisons are trying against each other.
@@ -75,19 +83,28 @@ struct Comparison<'a, 'b> {
 
 impl<'a, 'b> Comparison<'a, 'b> {
     fn new(left: Space<'a>, right: Space<'a>, trying: &'b mut FxHashSet<(usize, usize)>) -> Self {
-        Self { left, right, tasks: SmallVec::new(), work: 0, parents: FxHashMap::default(), trying }
+        Self {
+            left,
+            right,
+            tasks: SmallVec::new(),
+            work: 0,
+            carefree_until: CAREFREE,
+            has_met_again: false,
+            parents: FxHashMap::default(),
+            trying,
+        }
     }
 
-    fn run(&mut self, mut task: Task<'a>) -> Option<Ordering> {
+    fn run(&mut self, mut task: Task<'a>) -> Outcome {
         loop {
             let ordering = match task {
                 Task::Run { mode, cells, cell, a, b } => self.runs(mode, cells, cell, a, b)?,
-                Task::Entries { mode, entries, other } => self.entries(mode, entries, other),
+                Task::Entries { mode, entries, other } => self.entries(mode, entries, other)?,
                 Task::Verdict(ordering) => ordering,
             };
             match self.tasks.pop() {
                 Some(next) if ordering == Equal => task = next,
-                _ => return Some(ordering),
+                _ => return Ok(ordering),
             }
         }
     }
@@ -100,7 +117,7 @@ impl<'a, 'b> Comparison<'a, 'b> {
         mut cell: usize,
         mut a: &'a [u64],
         mut b: &'a [u64],
-    ) -> Option<Ordering> {
+    ) -> Outcome {
         while let (Some(&x), Some(&y)) = (a.first(), b.first()) {
             let (this, here) = (cells[cell], (a, b));
             let width = if this == Cell::Range { RANGE_WIDTH } else { 1 };
@@ -117,36 +134,36 @@ impl<'a, 'b> Comparison<'a, 'b> {
                         if !a.is_empty() {
                             self.tasks.push(Task::Run { mode, cells, cell, a, b });
                         }
-                        return Some(self.open(mode, x, y));
+                        return self.open(mode, x, y);
                     }
                 },
             };
             if ordering != Equal {
-                return Some(ordering);
+                return Ok(ordering);
             }
         }
-        Some(Equal)
+        Ok(Equal)
     }
 
-    /// Compares two references, or gives `Some(None)` if their contents must decide.
-    fn shallow(&mut self, mode: Mode, a: u64, b: u64) -> Option<Option<Ordering>> {
+    /// Compares two references, or gives `None` if their contents must decide.
+    fn shallow(&mut self, mode: Mode, a: u64, b: u64) -> Outcome<Option<Ordering>> {
         let (left, right) = (self.left, self.right);
         let is_one_heap = std::ptr::eq(left.words, right.words);
         let kind = match (word::classify(a), word::classify(b)) {
-            (Word::Null, _) | (_, Word::Null) => return Some(Some((a != 0).cmp(&(b != 0)))),
+            (Word::Null, _) | (_, Word::Null) => return Ok(Some((a != 0).cmp(&(b != 0)))),
             (Word::ShortText, _) => Object::Text,
             (Word::Variant, _) => Object::Fields,
             (Word::Function, _) => Object::Closure,
             (Word::Object, _) => left.kind_of(a),
         };
-        Some(match kind {
-            Object::Closure | Object::Map if mode == Mode::Order => return None,
+        Ok(match kind {
+            Object::Closure | Object::Map if mode == Mode::Order => return Err(Fault::unordered()),
             Object::Closure if is_one_heap => Some(a.cmp(&b)),
             // A copy has lost its identity, and only its code is left to tell it by.
             Object::Closure => {
                 Some(super::function_of(left.words, a).cmp(&super::function_of(right.words, b)))
             }
-            Object::Text | Object::Slice | Object::Buffer => Some(self.texts(a, b)),
+            Object::Text | Object::Slice | Object::Buffer => Some(self.texts(a, b)?),
             _ if a == b && is_one_heap && mode == Mode::Same => Some(Equal),
             Object::Fields => {
                 let ordering = variant_of(left.words, a).cmp(&variant_of(right.words, b));
@@ -156,35 +173,35 @@ impl<'a, 'b> Comparison<'a, 'b> {
         })
     }
 
-    fn texts(&mut self, a: u64, b: u64) -> Ordering {
+    fn texts(&mut self, a: u64, b: u64) -> Outcome {
         let len = text::lengths(self.left.words, a).0;
-        if len > 256 && word::is_object(b) && self.is_assumed(a, b, len / 8) {
-            return Equal;
+        if len > 256 && word::is_object(b) && self.is_assumed(a, b, len / 8)? {
+            return Ok(Equal);
         }
-        text::order(self.left.words, a, self.right.words, b)
+        Ok(text::order(self.left.words, a, self.right.words, b))
     }
 
     /// Schedules the contents of two objects, unless their sizes settle it.
-    fn open(&mut self, mode: Mode, a: u64, b: u64) -> Ordering {
+    fn open(&mut self, mode: Mode, a: u64, b: u64) -> Outcome {
         let (left, right) = (self.left, self.right);
         let (kind, cells) = (left.kind_of(a), &*left.layout_of(a).cells);
         if kind == Object::Fields {
-            if !self.is_assumed(a, b, cells.len()) {
+            if !self.is_assumed(a, b, cells.len())? {
                 self.tasks.push(Task::run(mode, cells, left.fields(a), right.fields(b)));
             }
-            return Equal;
+            return Ok(Equal);
         }
         let len = list::len(left.words, a);
         let by_length = len.cmp(&list::len(right.words, b));
         if by_length != Equal && mode != Mode::Order {
-            return by_length;
+            return Ok(by_length);
         }
-        if self.is_assumed(a, b, len * cells.len()) {
-            return Equal;
+        if self.is_assumed(a, b, len * cells.len())? {
+            return Ok(Equal);
         }
         if kind == Object::Map {
             self.tasks.push(Task::Entries { mode, entries: left.entries(a), other: b });
-            return Equal;
+            return Ok(Equal);
         }
         if by_length != Equal {
             self.tasks.push(Task::Verdict(by_length));
@@ -192,12 +209,13 @@ impl<'a, 'b> Comparison<'a, 'b> {
         let (a, b) = (left.items(a), right.items(b));
         let common = a.len().min(b.len());
         self.tasks.push(Task::run(mode, cells, &a[..common], &b[..common]));
-        Equal
+        Ok(Equal)
     }
 
     /// Schedules the next entry against the one with its key in the other map.
-    fn entries(&mut self, mode: Mode, mut entries: Entries<'a>, other: u64) -> Ordering {
-        let Some(entry) = entries.next() else { return Equal };
+    fn entries(&mut self, mode: Mode, mut entries: Entries<'a>, other: u64) -> Outcome {
+        let Some(entry) = entries.next() else { return Ok(Equal) };
+        allow(self.work, self.left.interrupt)?;
         let (right, layout) = (self.right, self.right.layout_of(other));
         let (key, value) = (1..1 + layout.key_width, 1 + layout.key_width..layout.width());
         let task = |mode, part: &std::ops::Range<usize>, other: &'a [u64]| {
@@ -209,41 +227,57 @@ impl<'a, 'b> Comparison<'a, 'b> {
             false
         });
         // Nearly always there is one, and its key can wait its turn like any other value.
-        let Some(last) = candidates.pop() else { return Greater };
-        let mut others = candidates.into_iter();
-        let found = others.find(|other| self.try_keys(entry, other, task(Mode::Same, &key, other)));
+        let Some(last) = candidates.pop() else { return Ok(Greater) };
+        let mut found = None;
+        for other in candidates {
+            if self.try_keys(entry, other, task(Mode::Same, &key, other))? {
+                found = Some(other);
+                break;
+            }
+        }
         self.tasks.push(Task::Entries { mode, entries, other });
         self.tasks.push(task(mode, &value, found.unwrap_or(last)));
         if found.is_none() {
             self.tasks.push(task(Mode::Same, &key, last));
         }
-        Equal
+        Ok(Equal)
     }
 
     /// Compares two keys apart from the rest, since these may differ without harm.
-    fn try_keys(&mut self, a: &[u64], b: &[u64], keys: Task<'a>) -> bool {
+    fn try_keys(&mut self, a: &[u64], b: &[u64], keys: Task<'a>) -> Outcome<bool> {
         let pair = (a.as_ptr().addr(), b.as_ptr().addr());
         if !self.trying.insert(pair) {
-            return true;
+            return Ok(true);
         }
         let ordering = stacker::maybe_grow(64 << 10, 1 << 20, || {
             Comparison::new(self.left, self.right, self.trying).run(keys)
         });
         self.trying.remove(&pair);
-        ordering == Some(Equal)
+        ordering.map(Ordering::is_eq)
     }
 
-    /// Whether two objects are already taken to be equal. From now on they are.
-    fn is_assumed(&mut self, a: u64, b: u64, size: usize) -> bool {
+    /// Whether two objects are already taken to be equal.
+    #[inline]
+    fn is_assumed(&mut self, a: u64, b: u64, size: usize) -> Outcome<bool> {
         self.work += size + 1;
-        if self.work < CAREFREE {
-            return false;
-        }
+        if self.work < self.carefree_until { Ok(false) } else { self.assume(a, b) }
+    }
+
+    /// Takes two objects to be equal from now on, and says whether they already were.
+    fn assume(&mut self, a: u64, b: u64) -> Outcome<bool> {
+        allow(self.work, self.left.interrupt)?;
+        // Each object that is opened before the next time adds at most three tasks.
+        self.tasks.try_reserve(3 * STRIDE).map_err(|_| Fault::memory())?;
+        self.parents.try_reserve(1)?;
         let (a, b) = (self.root(2 * a), self.root(2 * b + 1));
+        self.has_met_again |= a == b;
+        if !self.has_met_again {
+            self.carefree_until = self.work + STRIDE;
+        }
         if a != b {
             self.parents.insert(a, b);
         }
-        a == b
+        Ok(a == b)
     }
 
     fn root(&mut self, mut node: u64) -> u64 {

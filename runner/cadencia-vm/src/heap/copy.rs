@@ -6,7 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use super::word::{self, NULL, Object};
-use super::{Heap, Space, list, map, text, words_at};
+use super::{Heap, Space, allow, list, map, text, words_at};
+use crate::Interrupt;
 use crate::code::layout::{Layout, Types};
 use crate::fault::Fault;
 
@@ -14,7 +15,8 @@ pub trait Source {
     fn words(&self) -> &[u64];
     /// What a reference to this object becomes, if that is settled.
     fn settled(&self, object: u64) -> Option<u64>;
-    fn settle(&mut self, object: u64, copy: u64);
+    /// `work` is how many words the copy has by now.
+    fn settle(&mut self, object: u64, copy: u64, work: usize) -> Result<(), Fault>;
     /// The header that the copy of an object with a layout gets.
     fn translate(&self, header: u64) -> u64 {
         header
@@ -40,17 +42,52 @@ impl Source for Doomed<'_> {
     }
 
     #[inline]
-    fn settle(&mut self, object: u64, copy: u64) {
+    fn settle(&mut self, object: u64, copy: u64, _: usize) -> Result<(), Fault> {
         self.0[object as usize] = copy << 25 | MOVED;
+        Ok(())
     }
 }
 
-/// A heap that stays as it is.
+/// A heap that the copy will be added to, so texts and closures need none. Its objects are marked
+/// as in a collection, and get their headers back when this is dropped.
+struct Lent<'a> {
+    heap: Doomed<'a>,
+    headers: Vec<(u64, u64)>,
+    interrupt: Option<&'a Interrupt>,
+}
+
+impl Source for Lent<'_> {
+    fn words(&self) -> &[u64] {
+        self.heap.0
+    }
+
+    fn settled(&self, object: u64) -> Option<u64> {
+        self.heap.settled(object).or_else(|| {
+            let kind = word::object(self.heap.0[object as usize]);
+            (kind.is_text() || kind == Object::Closure).then_some(object)
+        })
+    }
+
+    fn settle(&mut self, object: u64, copy: u64, work: usize) -> Result<(), Fault> {
+        allow(work, self.interrupt)?;
+        self.headers.try_reserve(1)?;
+        self.headers.push((object, self.heap.0[object as usize]));
+        self.heap.settle(object, copy, work)
+    }
+}
+
+impl Drop for Lent<'_> {
+    fn drop(&mut self) {
+        for &(object, header) in &self.headers {
+            self.heap.0[object as usize] = header;
+        }
+    }
+}
+
+/// Another heap, which is only read.
 struct Kept<'a> {
     space: Space<'a>,
     copies: FxHashMap<u64, u64>,
-    /// The copy goes to the same heap, so texts and closures need none.
-    is_local: bool,
     /// The types of the image that the copy is for, if that is another.
     foreign: Option<&'a Types>,
 }
@@ -61,14 +98,14 @@ impl Source for Kept<'_> {
     }
 
     fn settled(&self, object: u64) -> Option<u64> {
-        match self.space.kind_of(object) {
-            Object::Text | Object::Slice | Object::Closure if self.is_local => Some(object),
-            _ => self.copies.get(&object).copied(),
-        }
+        self.copies.get(&object).copied()
     }
 
-    fn settle(&mut self, object: u64, copy: u64) {
+    fn settle(&mut self, object: u64, copy: u64, work: usize) -> Result<(), Fault> {
+        allow(work, self.space.interrupt)?;
+        self.copies.try_reserve(1)?;
         self.copies.insert(object, copy);
+        Ok(())
     }
 
     fn translate(&self, header: u64) -> u64 {
@@ -89,13 +126,14 @@ pub struct Copier<'a, S> {
     scanned: usize,
     /// How many more words may go to slices that become texts of their own.
     spare: usize,
-    refused: bool,
+    /// Why the copy had to be given up.
+    fault: Option<Fault>,
 }
 
 impl<'a, S: Source> Copier<'a, S> {
     /// The copy takes at most `spare` more words than the original.
     pub fn new(source: S, layouts: &'a [Layout], to: Vec<u64>, bias: usize, spare: usize) -> Self {
-        Self { source, layouts, scanned: to.len(), to, bias, spare, refused: false }
+        Self { source, layouts, scanned: to.len(), to, bias, spare, fault: None }
     }
 
     /// What this reference becomes.
@@ -130,14 +168,17 @@ impl<'a, S: Source> Copier<'a, S> {
             }
             _ => self.append(at, self.plain_size(header), 0),
         };
-        if !copied {
-            self.refused = true;
-            self.to.truncate(copy);
+        let address = (self.bias + copy) as u64;
+        let settled = match copied {
+            true => self.source.settle(object, address, self.to.len()),
+            false => Err(Fault::memory()),
+        };
+        if let Err(fault) = settled {
+            self.fault = Some(fault);
             return NULL;
         }
         self.to[copy] = header;
-        self.source.settle(object, (self.bias + copy) as u64);
-        (self.bias + copy) as u64
+        address
     }
 
     #[inline]
@@ -225,10 +266,11 @@ impl<'a, S: Source> Copier<'a, S> {
         true
     }
 
-    /// Copies all that the forwarded references reach. The words are incomplete if the flag says
-    /// that the system refused memory.
-    pub fn finish(mut self) -> (Vec<u64>, bool) {
-        while let Some(&header) = self.to.get(self.scanned) {
+    /// Copies all that the forwarded references reach.
+    pub fn finish(mut self) -> Result<Vec<u64>, Fault> {
+        while self.fault.is_none()
+            && let Some(&header) = self.to.get(self.scanned)
+        {
             let at = self.scanned;
             let field = |offset: usize| self.to[at + offset] as usize;
             self.scanned += match word::object(header) {
@@ -252,7 +294,7 @@ impl<'a, S: Source> Copier<'a, S> {
                 Object::Text | Object::Buffer => word::layout_or_size(header),
             };
         }
-        (self.to, self.refused)
+        self.fault.map_or(Ok(self.to), Err)
     }
 
     /// Forwards the references in one run, and gives its width.
@@ -269,6 +311,9 @@ impl<'a, S: Source> Copier<'a, S> {
     fn scan_many(&mut self, header: u64, mut start: usize, count: usize) {
         if !self.layout(header).references.is_empty() {
             for _ in 0..count {
+                if self.fault.is_some() {
+                    return;
+                }
                 start += self.scan(header, start);
             }
         }
@@ -285,8 +330,8 @@ impl Heap {
         run: &mut [u64],
     ) -> Result<(), Fault> {
         let foreign = (!std::ptr::eq(from.layouts, &*types.layouts)).then_some(types);
-        let source = Kept { space: from, copies: FxHashMap::default(), is_local: false, foreign };
-        let copied = copy_out(source, &types.layouts, self.words.len(), layout, run)?;
+        let source = Kept { space: from, copies: FxHashMap::default(), foreign };
+        let copied = copy_out(source, &types.layouts, (Vec::new(), self.words.len()), layout, run)?;
         self.adopt(&copied)
     }
 
@@ -297,9 +342,9 @@ impl Heap {
         layout: &Layout,
         run: &mut [u64],
     ) -> Result<(), Fault> {
-        let space = self.space(layouts);
-        let source = Kept { space, copies: FxHashMap::default(), is_local: true, foreign: None };
-        let copied = copy_out(source, layouts, self.words.len(), layout, run)?;
+        let (end, interrupt) = (self.words.len(), self.interrupt.as_ref());
+        let source = Lent { heap: Doomed(&mut self.words), headers: Vec::new(), interrupt };
+        let copied = copy_out(source, layouts, (Vec::new(), end), layout, run)?;
         self.adopt(&copied)
     }
 
@@ -310,18 +355,21 @@ impl Heap {
     }
 }
 
+/// Makes `run` point to deep copies in a heap of their own, and gives its words.
+pub fn export(from: Space<'_>, layout: &Layout, run: &mut [u64]) -> Result<Vec<u64>, Fault> {
+    let source = Kept { space: from, copies: FxHashMap::default(), foreign: None };
+    copy_out(source, from.layouts, (vec![NULL], 0), layout, run)
+}
+
 fn copy_out(
-    source: Kept<'_>,
+    source: impl Source,
     layouts: &[Layout],
-    bias: usize,
+    (to, bias): (Vec<u64>, usize),
     layout: &Layout,
     run: &mut [u64],
 ) -> Result<Vec<u64>, Fault> {
-    let spare = source.space.words.len() / 4;
-    let mut copier = Copier::new(source, layouts, Vec::new(), bias, spare);
+    let spare = source.words().len() / 4;
+    let mut copier = Copier::new(source, layouts, to, bias, spare);
     copier.forward_run(layout, run);
-    match copier.finish() {
-        (words, false) => Ok(words),
-        (_, true) => Err(Fault::memory()),
-    }
+    copier.finish()
 }

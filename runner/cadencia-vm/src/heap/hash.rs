@@ -11,8 +11,9 @@ use smallvec::SmallVec;
 
 use super::map::Entries;
 use super::word::{self, Object, Word};
-use super::{Space, function_of, list, text};
+use super::{Space, allow, function_of, list, text};
 use crate::code::layout::{Cell, RANGE_WIDTH};
+use crate::fault::Fault;
 use crate::range::Steps;
 
 /// The words to hash before any object is remembered.
@@ -40,22 +41,26 @@ pub fn of_text(words: &[u64], text: u64) -> u64 {
 }
 
 impl Space<'_> {
-    pub fn hash(self, cells: &[Cell], key: &[u64]) -> u64 {
+    pub fn hash(self, cells: &[Cell], key: &[u64]) -> Result<u64, Fault> {
         let is_plain = |(cell, word): (&Cell, &u64)| {
             *cell == Cell::Int || *cell == Cell::Ref && !word::is_object(*word)
         };
         if cells.iter().zip(key).all(is_plain) {
-            return of_words(key);
+            return Ok(of_words(key));
         }
         if cells == [Cell::Ref] && self.kind_of(key[0]).is_text() {
-            return of_text(self.words, key[0]);
+            allow(text::lengths(self.words, key[0]).0 / 8, self.interrupt)?;
+            return Ok(of_text(self.words, key[0]));
         }
         let hash = |max_depth| {
             let mut hashing =
                 Hashing { space: self, known: FxHashMap::default(), work: 0, max_depth };
             hashing.run(Level::new(word::NULL, SEED, cells, key))
         };
-        hash(usize::MAX).or_else(|| hash(CYCLIC_DEPTH)).unwrap_or(SEED) | 1
+        match hash(usize::MAX)? {
+            Some(hash) => Ok(hash | 1),
+            None => Ok(hash(CYCLIC_DEPTH)?.unwrap_or(SEED) | 1),
+        }
     }
 }
 
@@ -126,12 +131,18 @@ struct Hashing<'a> {
 
 impl<'a> Hashing<'a> {
     /// `None` on meeting a cycle.
-    fn run(&mut self, mut level: Level<'a>) -> Option<u64> {
+    fn run(&mut self, mut level: Level<'a>) -> Result<Option<u64>, Fault> {
         let mut outer = SmallVec::<[Level<'a>; 3]>::new();
         loop {
+            if self.work > CAREFREE {
+                allow(self.work, self.space.interrupt)?;
+                self.known.try_reserve(1)?;
+                outer.try_reserve(1).map_err(|_| Fault::memory())?;
+            }
             let hash = match level.advance() {
                 Some(object) => match self.known.get(&object) {
-                    Some(known) => (*known)?,
+                    Some(Some(hash)) => *hash,
+                    Some(None) => return Ok(None),
                     None => match self.open(object, outer.len()) {
                         Ok(inner) => {
                             self.remember(object, None);
@@ -143,7 +154,7 @@ impl<'a> Hashing<'a> {
                 },
                 None if level.next_entry() => continue,
                 None => {
-                    let Some(parent) = outer.pop() else { return Some(level.hash) };
+                    let Some(parent) = outer.pop() else { return Ok(Some(level.hash)) };
                     let done = std::mem::replace(&mut level, parent);
                     self.remember(done.object, Some(done.hash));
                     done.hash

@@ -26,6 +26,12 @@ pub fn len(words: &[u64], collection: u64) -> usize {
     words[collection as usize + LEN] as usize
 }
 
+/// Items without slots take no memory, so only this keeps their number an `Inteiro`.
+pub fn joined_len(words: &[u64], a: u64, b: u64) -> Result<usize, Fault> {
+    let joined = len(words, a).checked_add(len(words, b));
+    joined.filter(|len| *len <= isize::MAX as usize / 2).ok_or_else(Fault::memory)
+}
+
 /// Where an item is.
 #[inline(always)]
 pub fn item(words: &[u64], list: u64, index: u64, width: usize) -> Result<usize, Fault> {

@@ -8,7 +8,7 @@
 use super::compare::same;
 use super::list::LEN;
 use super::word::{self, Object};
-use super::{Heap, Space, copy_run, hash, text, words_at};
+use super::{Heap, QUICK, Space, copy_run, hash, text, words_at};
 use crate::code::layout::{Cell, Layout, LayoutId};
 use crate::fault::Fault;
 
@@ -120,21 +120,23 @@ impl Search {
 impl<'a> Space<'a> {
     /// The value of the key at the start of `key`.
     #[inline(never)]
-    pub fn value(self, map: u64, key: &[u64]) -> Option<&'a [u64]> {
+    pub fn value(self, map: u64, key: &[u64]) -> Result<Option<&'a [u64]>, Fault> {
         let layout = self.layout_of(map);
-        let entry = self.search(map, layout, key).entry()?;
-        Some(&self.words[entry + 1 + layout.key_width..entry + layout.width()])
+        let entry = self.search(map, layout, key)?.entry();
+        Ok(entry.map(|entry| &self.words[entry + 1 + layout.key_width..entry + layout.width()]))
     }
 
     /// Looks for the key at the start of `key`. The usual kinds of key have a loop each.
     #[inline(always)]
-    pub fn search(self, map: u64, layout: &Layout, key: &[u64]) -> Search {
+    pub fn search(self, map: u64, layout: &Layout, key: &[u64]) -> Result<Search, Fault> {
         let words = self.words;
         let is_plain = |at: usize| match layout.cells[at + 1] {
             Cell::Int => true,
             cell => cell == Cell::Ref && !word::is_object(key[at]),
         };
-        match layout.key_width {
+        let is_quick_text =
+            |key: u64| self.kind_of(key).is_text() && text::lengths(words, key).0 / 8 <= QUICK;
+        Ok(match layout.key_width {
             1 if is_plain(0) => {
                 let key = key[0];
                 self.find(map, layout, hash::of_words(&[key]), |entry| words[entry + 1] == key)
@@ -145,12 +147,12 @@ impl<'a> Space<'a> {
                     words[entry + 1..entry + 3] == key
                 })
             }
-            1 if layout.cells[1] == Cell::Ref && self.kind_of(key[0]).is_text() => {
+            1 if layout.cells[1] == Cell::Ref && is_quick_text(key[0]) => {
                 let hash = hash::of_text(words, key[0]);
                 self.find(map, layout, hash, |entry| text::equal(words, words[entry + 1], key[0]))
             }
-            _ => self.search_from(map, layout, self, key),
-        }
+            _ => self.search_from(map, layout, self, key)?,
+        })
     }
 
     /// Looks for any key, which may belong to another heap.
@@ -161,13 +163,19 @@ impl<'a> Space<'a> {
         layout: &Layout,
         key_space: Space<'_>,
         key: &[u64],
-    ) -> Search {
+    ) -> Result<Search, Fault> {
         let (key, cells) = (&key[..layout.key_width], &layout.cells[1..=layout.key_width]);
         let is_local = std::ptr::eq(self.words, key_space.words);
-        self.find(map, layout, key_space.hash(cells, key), |entry| {
+        let mut last = Ok(false);
+        let search = self.find(map, layout, key_space.hash(cells, key)?, |entry| {
             let stored = &self.words[entry + 1..][..key.len()];
-            is_local && stored.iter().eq(key) || same(cells, (self, stored), (key_space, key))
-        })
+            if is_local && stored.iter().eq(key) {
+                return true;
+            }
+            last = same(cells, (self, stored), (key_space, key));
+            !matches!(last, Ok(false))
+        });
+        last.map(|_| search)
     }
 
     #[inline(always)]
@@ -247,7 +255,7 @@ impl Heap {
     ) -> Result<bool, Fault> {
         let space = self.space(layouts);
         let layout = &layouts[word::layout_or_size(self.words[map as usize])];
-        let search = space.search(map, layout, key);
+        let search = space.search(map, layout, key)?;
         let entry = match search.entry() {
             Some(entry) => entry,
             None => self.add_entry(map, layout, search.hash, &key[..layout.key_width])?,

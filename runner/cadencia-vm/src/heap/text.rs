@@ -5,12 +5,13 @@
 //! slice of it; older slices never see the new bytes. `t.fatia(i)` copies nothing, until a
 //! collection finds that it is a small part of what it keeps alive.
 
+use std::cmp::Ordering;
 use std::ops::{Deref, Range};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::word::{self, Object, SHORT_MAX};
-use super::{Heap, words_at};
+use super::{Heap, allow, words_at};
 use crate::fault::Fault;
 
 /// The words before the bytes of a text or buffer.
@@ -91,7 +92,7 @@ fn equal_objects(words: &[u64], a: u64, b: u64) -> bool {
 }
 
 #[inline]
-pub fn order(left: &[u64], a: u64, right: &[u64], b: u64) -> std::cmp::Ordering {
+pub fn order(left: &[u64], a: u64, right: &[u64], b: u64) -> Ordering {
     if word::is_object(a) || word::is_object(b) {
         return order_bytes(left, a, right, b);
     }
@@ -100,7 +101,7 @@ pub fn order(left: &[u64], a: u64, right: &[u64], b: u64) -> std::cmp::Ordering 
 }
 
 #[inline(never)]
-fn order_bytes(left: &[u64], a: u64, right: &[u64], b: u64) -> std::cmp::Ordering {
+fn order_bytes(left: &[u64], a: u64, right: &[u64], b: u64) -> Ordering {
     (*bytes(left, a)).cmp(&bytes(right, b))
 }
 
@@ -127,6 +128,38 @@ pub fn char_at(bytes: &[u8], offset: usize) -> (u64, usize) {
 }
 
 impl Heap {
+    /// [`equal`] as an instruction, which a loop may repeat many times between two interrupts.
+    #[inline(always)]
+    pub fn texts_equal(&self, a: u64, b: u64) -> Result<bool, Fault> {
+        if a == b || !(word::is_object(a) && word::is_object(b)) {
+            return Ok(a == b);
+        }
+        self.objects_equal(a, b)
+    }
+
+    #[inline(never)]
+    fn objects_equal(&self, a: u64, b: u64) -> Result<bool, Fault> {
+        let (a, b) = (bytes(&self.words, a), bytes(&self.words, b));
+        allow(a.len() / 8, self.interrupt.as_ref())?;
+        Ok(*a == *b)
+    }
+
+    /// [`order`], likewise.
+    #[inline(always)]
+    pub fn texts_order(&self, a: u64, b: u64) -> Result<Ordering, Fault> {
+        if word::is_object(a) || word::is_object(b) {
+            return self.objects_order(a, b);
+        }
+        Ok(order(&[], a, &[], b))
+    }
+
+    #[inline(never)]
+    fn objects_order(&self, a: u64, b: u64) -> Result<Ordering, Fault> {
+        let (a, b) = (bytes(&self.words, a), bytes(&self.words, b));
+        allow(a.len() / 8, self.interrupt.as_ref())?;
+        Ok((*a).cmp(&b))
+    }
+
     /// `bytes` must be UTF-8.
     pub fn new_text(&mut self, bytes: impl AsRef<[u8]>) -> Result<u64, Fault> {
         let bytes = bytes.as_ref();

@@ -3,7 +3,7 @@
 use super::{Call, Outcome};
 use crate::fault::{Cause, Fault};
 use crate::heap::compare::same;
-use crate::{Assertion, Reply, Request};
+use crate::{Assertion, Reply, Request, Value};
 
 /// The user's message is always the last argument.
 #[cold]
@@ -16,27 +16,28 @@ pub fn holds(call: &Call<'_>) -> Outcome {
     if call.args[0] != 0 { Ok(()) } else { failed(call, Assertion::False) }
 }
 
-fn are_same(call: &Call<'_>) -> bool {
+/// A copy of the argument for the parameter with this index.
+fn kept(call: &Call<'_>, parameter: usize) -> Result<Value, Fault> {
+    call.view(parameter).export(Some(call.interrupt))
+}
+
+fn are_same(call: &Call<'_>) -> Result<bool, Fault> {
     let types = &call.image.types;
     let cells = &types.value(types.signature(call.ty).0[0]).cells;
     let (a, b) = call.args[..2 * cells.len()].split_at(cells.len());
-    a.iter().zip(b).all(|(a, b)| a == b) || same(cells, (call.space(), a), (call.space(), b))
+    Ok(a.iter().zip(b).all(|(a, b)| a == b) || same(cells, (call.space(), a), (call.space(), b))?)
 }
 
 pub fn equal(call: &Call<'_>) -> Outcome {
-    if are_same(call) {
+    if are_same(call)? {
         return Ok(());
     }
-    let (actual, expected) = (call.view(0).export()?, call.view(1).export()?);
+    let (actual, expected) = (kept(call, 0)?, kept(call, 1)?);
     failed(call, Assertion::NotEqual { actual, expected })
 }
 
 pub fn unequal(call: &Call<'_>) -> Outcome {
-    if are_same(call) {
-        failed(call, Assertion::Equal { value: call.view(0).export()? })
-    } else {
-        Ok(())
-    }
+    if are_same(call)? { failed(call, Assertion::Equal { value: kept(call, 0)? }) } else { Ok(()) }
 }
 
 pub fn near(call: &Call<'_>) -> Outcome {
@@ -66,12 +67,12 @@ pub fn golden(
 }
 
 pub fn comparison(call: &Call<'_>) -> Outcome {
-    let (left, right) = (call.view(0).export()?, call.view(1).export()?);
+    let (left, right) = (kept(call, 0)?, kept(call, 1)?);
     failed(call, Assertion::Comparison { left, right })
 }
 
 pub fn hole(call: &Call<'_>) -> Outcome {
-    failed(call, Assertion::Hole { actual: call.view(0).export()? })
+    failed(call, Assertion::Hole { actual: kept(call, 0)? })
 }
 
 pub fn other_error(call: &Call<'_>) -> Outcome {
@@ -79,5 +80,5 @@ pub fn other_error(call: &Call<'_>) -> Outcome {
 }
 
 pub fn no_error(call: &Call<'_>) -> Outcome {
-    failed(call, Assertion::NoError { result: call.view(0).export()? })
+    failed(call, Assertion::NoError { result: kept(call, 0)? })
 }

@@ -27,6 +27,7 @@ fn items(call: &Call<'_>, slot: usize) -> Items {
 
 pub fn extend(call: &mut Call<'_>) -> Outcome {
     let Items { len, width, span, .. } = items(call, 1);
+    list::joined_len(&call.heap.words, call.args[0], call.args[1])?;
     let to = call.heap.lengthen(call.args[0], len, width)?;
     call.heap.words.copy_within(span, to);
     Ok(())
@@ -106,7 +107,7 @@ pub fn join(call: &mut Call<'_>) -> Outcome {
 pub fn remove_key(call: &mut Call<'_>) -> Outcome {
     let (map, space) = (call.args[0], call.heap.space(&call.image.types.layouts));
     let layout = space.layout_of(map);
-    let (search, stride) = (space.search(map, layout, &call.args[1..]), layout.width());
+    let (search, stride) = (space.search(map, layout, &call.args[1..])?, layout.width());
     let Some(entry) = search.entry() else { return call.give_null() };
     let value = &space.words[entry + 1 + layout.key_width..entry + stride];
     call.scratch.results.extend(layout.needs_flag.then_some(&1).into_iter().chain(value));

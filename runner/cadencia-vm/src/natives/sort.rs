@@ -6,13 +6,16 @@
 use std::cmp::Ordering;
 
 use super::{Call, Outcome};
+use crate::Interrupt;
 use crate::code::layout::{Cell, LayoutId};
 use crate::fault::Fault;
 use crate::heap::compare::{Mode, compare};
 use crate::heap::word::{self, Word};
-use crate::heap::{list, text};
+use crate::heap::{allow, list, text};
 
 const SIGN: u64 = 1 << 63;
+/// The most items that are sorted between two looks at the interrupt.
+const AT_ONCE: usize = 8 << 20;
 
 pub fn sorted(call: &mut Call<'_>, keys: u64, descending: bool) -> Outcome {
     let (list, space) = (call.args[0], call.space());
@@ -22,7 +25,7 @@ pub fn sorted(call: &mut Call<'_>, keys: u64, descending: bool) -> Outcome {
         let sorted = call.heap.list_like(list, len, &[items])?;
         let span = list::span(&call.heap.words, sorted, 1);
         let flip = if descending { !SIGN } else { SIGN };
-        call.heap.words[span].sort_unstable_by_key(|n| n ^ flip);
+        sort_in_parts(&mut call.heap.words[span], AT_ONCE, |n| n ^ flip, call.interrupt)?;
         return call.give(sorted);
     }
     // The function that made the keys may have changed the list.
@@ -52,7 +55,7 @@ fn order(call: &Call<'_>, keys: u64, descending: bool) -> Result<Vec<u32>, Fault
     {
         let mut ranked: Vec<(u64, u32)> = call.vector(words.len())?;
         ranked.extend(words.iter().filter_map(|key| rank(*cell, *key, descending)).zip(0..));
-        ranked.sort_unstable();
+        sort_in_parts(&mut ranked, AT_ONCE, |pair| *pair, call.interrupt)?;
         order.extend(ranked.iter().map(|(_, index)| index));
         return Ok(order);
     }
@@ -70,8 +73,26 @@ fn order(call: &Call<'_>, keys: u64, descending: bool) -> Result<Vec<u32>, Fault
         if are_texts {
             return Ok(text::order(space.words, a[0], space.words, b[0]));
         }
-        compare(Mode::Order, cells, (space, a), (space, b)).ok_or_else(Fault::unordered)
+        compare(Mode::Order, cells, (space, a), (space, b))
     })
+}
+
+/// Splits the items around their median until each part is quick to sort.
+fn sort_in_parts<T, K: Ord>(
+    items: &mut [T],
+    at_once: usize,
+    key: impl Fn(&T) -> K + Copy,
+    interrupt: &Interrupt,
+) -> Outcome {
+    allow(items.len(), Some(interrupt))?;
+    if items.len() <= at_once {
+        items.sort_unstable_by_key(key);
+    } else if !items.is_sorted_by_key(key) {
+        let (below, _, above) = items.select_nth_unstable_by_key(items.len() / 2, key);
+        sort_in_parts(below, at_once, key, interrupt)?;
+        sort_in_parts(above, at_once, key, interrupt)?;
+    }
+    Ok(())
 }
 
 /// A number that sorts as this key does, if there is one.
@@ -107,4 +128,21 @@ fn merge_sort(
         (from, to, run) = (to, from, 2 * run);
     }
     Ok(from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sorting_in_parts_sorts_the_whole() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for distinct in [1, 3, 1000] {
+            let mut items: Vec<u32> = (0..1000).map(|_| rng.u32(..distinct)).collect();
+            let mut expected = items.clone();
+            expected.sort_unstable();
+            sort_in_parts(&mut items, 7, |n| *n, &Interrupt::default()).unwrap();
+            assert_eq!(items, expected);
+        }
+    }
 }

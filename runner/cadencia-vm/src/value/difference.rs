@@ -101,7 +101,7 @@ impl<'a> Level<'a> {
 fn look_up<'a>(collection: View<'a>, key: View<'a>) -> Option<View<'a>> {
     let (space, map) = (collection.space(), collection.slots[0]);
     let layout = space.layout_of(map);
-    let entry = space.search_from(map, layout, key.space(), key.slots).entry()?;
+    let entry = space.search_from(map, layout, key.space(), key.slots).ok()?.entry()?;
     Some(match collection.ty() {
         Type::Map(_, value) => {
             collection.part(*value, &space.words[entry + 1 + layout.key_width..])

@@ -7,8 +7,8 @@ use super::{Slots, Value};
 use crate::fault::Fault;
 use crate::heap::map::Entries;
 use crate::heap::text::{self, Bytes};
-use crate::heap::{Heap, Space, compare, list, variant_of};
-use crate::{Field, Image, Type, TypeId};
+use crate::heap::{Heap, Space, compare, copy, list, variant_of};
+use crate::{Field, Image, Interrupt, Type, TypeId};
 
 /// A borrowed value, in a [`Value`] or in a stopped VM.
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn space(&self) -> Space<'a> {
-        Space { words: self.words, layouts: &self.image.types.layouts }
+        Space { words: self.words, layouts: &self.image.types.layouts, interrupt: None }
     }
 
     /// The image whose table has its type.
@@ -151,7 +151,8 @@ impl<'a> View<'a> {
     /// Whether an assertion would call them equal. Both must have one type in one image.
     pub fn is_same(&self, other: &View<'_>) -> bool {
         let cells = &self.image.types.value(self.ty).cells;
-        compare::same(cells, (self.space(), self.slots), (other.space(), other.slots))
+        let same = compare::same(cells, (self.space(), self.slots), (other.space(), other.slots));
+        same.expect("there is memory to compare")
     }
 
     /// The object that this is, if it is one that can be shared or lie on a cycle.
@@ -164,11 +165,14 @@ impl<'a> View<'a> {
 
     /// A deep copy.
     pub fn to_value(&self) -> Value {
-        self.export().expect("there is memory for a copy")
+        self.export(None).expect("there is memory for a copy")
     }
 
-    pub(crate) fn export(&self) -> Result<Value, Fault> {
-        Value::made(self.image, self.ty, |heap| self.copy_into(heap, self.image))
+    pub(crate) fn export(&self, interrupt: Option<&Interrupt>) -> Result<Value, Fault> {
+        let (types, mut slots) = (&self.image.types, Slots::from_slice(self.slots));
+        let from = Space { interrupt, ..self.space() };
+        let words = copy::export(from, types.value(self.ty), &mut slots)?;
+        Ok(Value { image: Arc::clone(self.image), ty: self.ty, slots, words: words.into() })
     }
 
     /// The slots of a deep copy in a heap of `image`.

@@ -57,7 +57,7 @@ impl Driver<'_> {
             *closure = copier.forward(*closure);
         }
 
-        let (live, _) = copier.finish();
+        let live = copier.finish().expect("there is room for all");
         let old = std::mem::replace(&mut machine.heap.words, live);
         if old.capacity() <= SPARE_WORDS {
             machine.spare.0 = old;

@@ -233,18 +233,16 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
             Op::JumpNotLtReal { a, b, target } => jump_if!(!real!(a).lt(&real!(b)), target),
             Op::JumpNotLeReal { a, b, target } => jump_if!(!real!(a).le(&real!(b)), target),
             Op::JumpEqText { a, b, target } => {
-                jump_if!(text::equal(&m.heap.words, word!(a), word!(b)), target);
+                jump_if!(attempt!(m.heap.texts_equal(word!(a), word!(b))), target);
             }
             Op::JumpNeText { a, b, target } => {
-                jump_if!(!text::equal(&m.heap.words, word!(a), word!(b)), target);
+                jump_if!(!attempt!(m.heap.texts_equal(word!(a), word!(b))), target);
             }
             Op::JumpLtText { a, b, target } => {
-                let words = &m.heap.words;
-                jump_if!(text::order(words, word!(a), words, word!(b)).is_lt(), target);
+                jump_if!(attempt!(m.heap.texts_order(word!(a), word!(b))).is_lt(), target);
             }
             Op::JumpLeText { a, b, target } => {
-                let words = &m.heap.words;
-                jump_if!(text::order(words, word!(a), words, word!(b)).is_le(), target);
+                jump_if!(attempt!(m.heap.texts_order(word!(a), word!(b))).is_le(), target);
             }
             Op::JumpVariant { a, variant, target } => {
                 jump_if!(heap::variant_of(&m.heap.words, word!(a)) == variant, target);
@@ -436,21 +434,21 @@ pub fn interpret(image: &Image, slots: &mut [u64], m: &mut Machine, max_depth: u
 
             Op::GetEntry { dst, map, key, .. } => {
                 let space = m.heap.space(&types.layouts);
-                match space.value(word!(map), &run!(key)) {
+                match attempt!(space.value(word!(map), &run!(key))) {
                     Some(value) => copy_run(&mut run!(dst), value),
                     None => stay!(Exit::Slow),
                 }
             }
             Op::FindEntry { dst, map, key, .. } => {
                 let space = m.heap.space(&types.layouts);
-                let (layout, value) =
-                    (space.layout_of(word!(map)), space.value(word!(map), &run!(key)));
+                let layout = space.layout_of(word!(map));
+                let value = attempt!(space.value(word!(map), &run!(key)));
                 let width = layout.width() - 1 - layout.key_width;
                 slow::write_optional(&mut run!(dst), layout.needs_flag.into(), width, value);
             }
             Op::HasKey { dst, map, key, .. } => {
                 let space = m.heap.space(&types.layouts);
-                word!(dst) = space.value(word!(map), &run!(key)).is_some().into();
+                word!(dst) = attempt!(space.value(word!(map), &run!(key))).is_some().into();
             }
             Op::SetEntry { map, key, value, .. } => {
                 attempt!(m.heap.insert(&types.layouts, word!(map), &run!(key), &run!(value)));

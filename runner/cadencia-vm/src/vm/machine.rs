@@ -13,7 +13,7 @@ use crate::code::image::LEAVE;
 use crate::fault::Fault;
 use crate::heap::Heap;
 use crate::natives::{Scratch, World};
-use crate::{GlobalId, Image, TypeId};
+use crate::{GlobalId, Image, Interrupt, TypeId};
 
 /// The slots that are always there from a frame's base, so that no slot number needs checking.
 pub const WINDOW: usize = 1 << 16;
@@ -132,9 +132,10 @@ thread_local! {
 }
 
 /// The slots and the machine of a new VM.
-pub fn fresh(limits: Limits) -> (Vec<u64>, Machine) {
+pub fn fresh(limits: Limits, interrupt: &Interrupt) -> (Vec<u64>, Machine) {
     let (slots, mut old) = RECYCLED.take().unwrap_or_default();
     old.heap.reset(limits.heap_bytes, limits.stress);
+    old.heap.interrupt = Some(interrupt.clone());
     for table in [&mut old.globals, &mut old.texts, &mut old.counts] {
         table.clear();
     }

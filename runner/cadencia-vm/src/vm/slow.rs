@@ -5,7 +5,6 @@ use prova_messages::runtime;
 use super::driver::{Driver, Flow};
 use super::entries::Purpose;
 use super::machine::{Resume, positions};
-
 use crate::fault::Fault;
 use crate::heap::compare::{Mode, compare};
 use crate::heap::word::{self, Object};
@@ -161,9 +160,9 @@ impl Driver<'_> {
     fn join_lists(&mut self, a: u64, b: u64) -> Result<u64, Fault> {
         let heap = &mut self.machine.heap;
         let width = heap.space(&self.image.types.layouts).layout_of(a).width();
-        let len = list::len(&heap.words, a).checked_add(list::len(&heap.words, b));
+        let len = list::joined_len(&heap.words, a, b)?;
         let parts = [a, b].map(|list| list::span(&heap.words, list, width));
-        heap.list_like(a, len.ok_or_else(Fault::memory)?, &parts)
+        heap.list_like(a, len, &parts)
     }
 
     fn compare(&self, mode: Mode, a: Slot, b: Slot, ty: TypeId) -> Result<i64, Fault> {
@@ -171,7 +170,7 @@ impl Driver<'_> {
         let space = self.machine.heap.space(&types.layouts);
         let ordering =
             compare(mode, &types.value(ty).cells, (space, self.read(a)), (space, self.read(b)));
-        ordering.map(|ordering| ordering as i64).ok_or_else(Fault::unordered)
+        ordering.map(|ordering| ordering as i64)
     }
 
     fn missing_key(&self, key: Slot, map: TypeId) -> Fault {
