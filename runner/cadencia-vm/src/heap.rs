@@ -1,8 +1,10 @@
-//! The heap: one array of words, filled in order and collected by copying.
+//! The heap: one array of words, filled in order. It is collected by copying while it is small,
+//! and in place once it is a good part of its limit.
 //!
 //! A collection happens only between two instructions. So while one runs, no address changes and
 //! nothing needs to be rooted, however much it allocates.
 
+pub mod compact;
 pub mod compare;
 pub mod copy;
 pub mod hash;
@@ -76,6 +78,19 @@ impl Heap {
         self.words.len() > self.limit
     }
 
+    /// Whether the next collection should do without a second space.
+    pub fn is_crowded(&self) -> bool {
+        // Under stress, chance lets both collectors meet every kind of object.
+        let is_its_turn = self.stress && self.words.len().count_ones().is_multiple_of(2);
+        self.words.len() > self.limit / 3 || is_its_turn
+    }
+
+    /// What to reserve for a heap of so many words. Growing holds a heap twice for a moment, whereas
+    /// room that is never touched costs nothing, so near the limit it is all that could be needed.
+    pub fn capacity_for(&self, words: usize) -> usize {
+        if words > self.limit / 8 { self.limit / 2 * 5 } else { (3 * words).max(256) }
+    }
+
     /// The most bytes that one instruction may allocate or hold on the side.
     pub fn room(&self) -> usize {
         self.limit * 8
@@ -99,10 +114,11 @@ impl Heap {
         if count > self.limit || needed > ceiling {
             return Err(Fault::memory());
         }
-        // Growing copies, whereas room that is never touched costs nothing.
-        let wanted = needed.saturating_mul(4).clamp(256.min(ceiling), ceiling);
-        let grown = self.words.try_reserve_exact(wanted - self.words.len());
-        Ok(grown.or_else(|_| self.words.try_reserve_exact(count))?)
+        let wanted = self.capacity_for(needed + needed / 3).max(needed);
+        let mut sizes = [wanted, needed.saturating_mul(2), needed + needed / 8].into_iter();
+        let is_grown =
+            sizes.any(|size| self.words.try_reserve_exact(size - self.words.len()).is_ok());
+        if is_grown { Ok(()) } else { Err(Fault::memory()) }
     }
 
     #[inline(always)]

@@ -99,6 +99,20 @@ fn garbage_does_not_count_against_the_limit() {
 }
 
 #[test]
+fn a_small_slice_does_not_keep_its_whole_text_alive() {
+    for ballast in [0, 500_000] {
+        let mut run = with_small_heap(&format!(
+            "seja lastro = \"a\".repetir({ballast})
+             seja partes = preencher(200, |i| \"${{i % 10}}é\".repetir(20_000).fatia(999, 1099))
+             imprimir(partes.enumerar().contar(|(i, t)| t == \"é${{i % 10}}\".repetir(50)))
+             assert(lastro != \"b\")"
+        ));
+        run.start().unwrap();
+        assert_eq!(run.output.0, "200\n");
+    }
+}
+
+#[test]
 fn inlining_leaves_errors_and_their_stacks_as_they_were() {
     for failing in [
         "p.itens[n + 1]",

@@ -1,6 +1,6 @@
 //! Copies all that some references reach, breadth first and without recursion.
 //!
-//! The collector, `copiar`, and moving a value between heaps are this one algorithm. They differ in
+//! The usual collector, `copiar`, and moving a value between heaps are this one algorithm. They differ in
 //! their [`Source`]: how it remembers what has been copied, and what it leaves alone.
 
 use rustc_hash::FxHashMap;
@@ -236,11 +236,10 @@ impl<'a, S: Source> Copier<'a, S> {
         true
     }
 
-    /// The items go right after the list, with no more room than growing would give them.
+    /// The items go right after the list.
     fn copy_list(&mut self, list: u64, width: usize) -> bool {
         let items = list::span(self.source.words(), list, width);
-        let end = self.source.words()[list as usize + list::END] as usize;
-        let room = (end - items.start).min(list::roomy(items.len()));
+        let room = list::kept_room(self.source.words(), list, width);
         let copy = self.to.len();
         if !(self.append(list as usize, list::SIZE, 0)
             && self.append(items.start, items.len(), room - items.len()))

@@ -21,6 +21,13 @@ pub fn roomy(words: usize) -> usize {
     words.saturating_add(if words < 1 << 20 { words } else { words / 2 })
 }
 
+/// The room that a collection leaves a list: no more than growing would give it.
+#[inline]
+pub fn kept_room(words: &[u64], list: u64, width: usize) -> usize {
+    let [_, len, start, end] = words_at(words, list).map(|word| word as usize);
+    (end - start).min(roomy(len * width))
+}
+
 #[inline]
 pub fn len(words: &[u64], collection: u64) -> usize {
     words[collection as usize + LEN] as usize

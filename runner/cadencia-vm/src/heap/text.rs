@@ -17,6 +17,7 @@ use crate::fault::Fault;
 /// The words before the bytes of a text or buffer.
 pub const PREFIX: usize = 2;
 pub const OWNER: usize = 2;
+pub const OFFSET: usize = 3;
 pub const SLICE_SIZE: usize = 4;
 /// Shorter texts are simply copied.
 const SHARED_MIN: usize = 96;
@@ -61,7 +62,7 @@ pub fn bytes(words: &[u64], text: u64) -> Bytes<'_> {
 pub fn span(words: &[u64], text: u64) -> Range<usize> {
     let [header, lengths, owner] = *words_at(words, text);
     let start = match word::object(header) {
-        Object::Slice => (owner as usize + PREFIX) * 8 + words[text as usize + 3] as usize,
+        Object::Slice => (owner as usize + PREFIX) * 8 + words[text as usize + OFFSET] as usize,
         _ => (text as usize + PREFIX) * 8,
     };
     start..start + lengths as u32 as usize
