@@ -24,5 +24,5 @@ pub use code::native::Native;
 pub use code::types::{Field, Kind, Type, TypeId, Variant};
 pub use failure::{Assertion, Failure, FailureKind, Frame, RuntimeError, Stack, Stop};
 pub use host::{Context, Execution, Host, HostError, Reply, Request, Stream};
-pub use value::{Children, Difference, Parts, Shape, Step, Value, View};
+pub use value::{Children, Difference, Parts, RealRepr, Shape, Step, Value, View};
 pub use vm::{Interrupt, Limits, Pause, Vm};

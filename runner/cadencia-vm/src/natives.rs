@@ -69,7 +69,7 @@ pub fn run(native: Native, call: &mut Call<'_>) -> Outcome {
         N::ReadInput => call.forward(|[]| Request::ReadInput),
         N::Repr => call.give_written(|call, out| call.view(0).write_repr(out)),
         N::Copy => copy(call),
-        N::Fail => Err(Fault::error(call.text(1).as_str(), Message::verbatim(call.string(0)))),
+        N::Fail => Err(Fault::error(call.text(1).as_str(), Message::verbatim(call.string(0)?))),
         N::Character => text::character(call),
 
         N::IntPower => numbers::power(call),
@@ -98,6 +98,8 @@ pub fn run(native: Native, call: &mut Call<'_>) -> Outcome {
         N::TextStartsWith => call.give(call.text(0).starts_with(&call.text(1))),
         N::TextEndsWith => call.give(call.text(0).ends_with(&call.text(1))),
         N::TextIndexOf => text::index_of(call),
+        N::TextLastIndexOf => text::last_index_of(call),
+        N::TextCount => text::count(call),
         N::TextReplace => text::replace(call),
         N::TextUpper => call.give_text(call.text(0).as_str().to_uppercase()),
         N::TextLower => call.give_text(call.text(0).as_str().to_lowercase()),
@@ -116,7 +118,6 @@ pub fn run(native: Native, call: &mut Call<'_>) -> Outcome {
         N::ListExtend => list::extend(call),
         N::ListInsert => list::insert(call),
         N::ListRemoveAt => list::remove_at(call),
-
         N::ListClear => list::clear(call),
         N::ListSlice => list::slice(call),
         N::ListReversed => list::reversed(call),
@@ -125,6 +126,7 @@ pub fn run(native: Native, call: &mut Call<'_>) -> Outcome {
         N::ListSum => list::sum(call),
         N::ListJoin => list::join(call),
         N::MapRemove | N::SetRemove => list::remove_key(call),
+        N::MapClear | N::SetClear => list::clear_keys(call),
 
         N::Assert => assertions::holds(call),
         N::AssertEq => assertions::equal(call),
@@ -140,7 +142,7 @@ pub fn run(native: Native, call: &mut Call<'_>) -> Outcome {
         N::FailHole => assertions::hole(call),
         N::FailOtherError => assertions::other_error(call),
         N::FailNoError => assertions::no_error(call),
-        N::Ignore => Err(Stop::Ignored(call.string(0)).into()),
+        N::Ignore => Err(Stop::Ignored(call.string(0)?).into()),
         N::Assume if call.args[0] == 0 => Err(Stop::Discarded.into()),
         N::Assume => Ok(()),
         N::ExpectFailure => call.forward(|[reason]| Request::ExpectFailure { reason }),
@@ -166,8 +168,8 @@ pub fn run(native: Native, call: &mut Call<'_>) -> Outcome {
         N::FileMove => call.forward(|[from, to]| Request::Move { from, to }),
         N::FileCopy => call.forward(|[from, to]| Request::Copy { from, to }),
         N::FileCreateLink => call.forward(|[target, path]| Request::CreateLink { target, path }),
-        N::FileParent => call.give_text(world::split_path(&call.string(0)).0),
-        N::FileName => call.give_text(world::split_path(&call.string(0)).1),
+        N::FileParent => call.give_text(world::split_path(&call.string(0)?).0),
+        N::FileName => call.give_text(world::split_path(&call.string(0)?).1),
         N::FileAbsolute => call.forward(|[path]| Request::Absolute { path }),
 
         N::Arguments => call.forward(|[]| Request::Arguments),
@@ -242,8 +244,8 @@ impl<'a> Call<'a> {
         bytes(&self.heap.words, self.args[slot])
     }
 
-    fn string(&self, slot: usize) -> String {
-        self.text(slot).as_str().to_owned()
+    fn string(&self, slot: usize) -> Result<String, Fault> {
+        self.text(slot).to_string()
     }
 
     fn space(&self) -> Space<'_> {

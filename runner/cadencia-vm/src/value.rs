@@ -9,6 +9,7 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 pub use self::difference::Difference;
+pub use self::repr::RealRepr;
 pub use self::view::{Children, Shape, Step, View};
 use crate::fault::Fault;
 use crate::heap::{Heap, word};

@@ -126,6 +126,10 @@ crate::messages! {
     }
     json_ends_early() { pt: "o texto acaba antes do valor", en: "the text ends before the value does" }
     json_unexpected(found) { pt: "não se esperava {found}", en: "{found} was not expected" }
+    json_number_too_large() {
+        pt: "o número não cabe em um Real",
+        en: "the number does not fit in a Real",
+    }
     json_too_deep(limit) {
         pt: "há mais de {limit} níveis de aninhamento",
         en: "it nests more than {limit} levels deep",

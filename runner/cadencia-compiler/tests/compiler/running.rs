@@ -53,7 +53,8 @@ impl Run {
 }
 
 fn with_small_heap(body: &str) -> Run {
-    let text = format!("importe \"regex\"\nimporte \"json\"\nfuncao principal() {{\n{body}\n}}");
+    let imports = ["json", "processo", "regex"].map(|module| format!("importe \"{module}\"\n"));
+    let text = format!("{}funcao principal() {{\n{body}\n}}", imports.concat());
     Run::new(
         &text,
         Mode::Normal,
@@ -77,6 +78,10 @@ fn the_heap_limit_holds_everywhere_and_cannot_be_caught() {
         "seja t = \"a\".repetir(100_000); t.substituir(\"a\", t)",
         "seja t = \"a\".repetir(100_000); regex.substituir(\"a\", t, t)",
         "rodar(|| { enquanto verdadeiro { imprimir(\"uma linha\") } })",
+        "seja t = \"a\".repetir(100_000); rodar(|| {}, argumentos: preencher(1000, |_| t))",
+        "seja t = \"a\".repetir(100_000); funcao f() { rodar(f, t) }; f()",
+        "seja t = \"a\".repetir(100_000); funcao f() { imprimir(t); rodar(f) }; rodar(f)",
+        "seja t = \"a\".repetir(100_000); processo.executar(preencher(1000, |_| t))",
         &format!("{doubled}; repr(j)"),
         &format!("{doubled}; json.gerar(j)"),
     ] {

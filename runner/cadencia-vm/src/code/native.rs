@@ -67,6 +67,8 @@ natives! {
     TextStartsWith = "Texto.comeca_com",
     TextEndsWith = "Texto.termina_com",
     TextIndexOf = "Texto.indice_de",
+    TextLastIndexOf = "Texto.ultimo_indice_de",
+    TextCount = "Texto.contar",
     TextReplace = "Texto.substituir",
     TextUpper = "Texto.maiusculas",
     TextLower = "Texto.minusculas",
@@ -95,7 +97,9 @@ natives! {
     ListSum = "Lista.somar",
     ListJoin = "Lista.juntar",
     MapRemove = "Mapa.remover",
+    MapClear = "Mapa.limpar",
     SetRemove = "Conjunto.remover",
+    SetClear = "Conjunto.limpar",
 
     Assert = "assert",
     AssertEq = "assert_eq",

@@ -312,6 +312,12 @@ impl Heap {
         Ok(())
     }
 
+    pub fn clear_map(&mut self, map: u64) {
+        let fields = &mut self.words[map as usize..][..SIZE];
+        fields[VERSION] += fields[LEN];
+        fields[LEN..=FIRST].fill(0);
+    }
+
     /// Moves the entries to new storage that suits their number, closing the gaps.
     #[inline(never)]
     fn rebuild(&mut self, map: u64, stride: usize) -> Result<(), Fault> {

@@ -2,12 +2,14 @@
 //!
 //! In ASCII the two are the same. Otherwise a walk starts from the nearest known point: an end, the
 //! last position asked for in that text, or one of its milestones, which are laid only when a
-//! program jumps about. All of this is forgotten at a collection, which costs more than redoing it.
+//! program jumps about. Texts that start at the same byte share these, as the stages of a `t += x` do.
+//! All of this is forgotten at a collection, which costs about as much as redoing it.
 
 use rustc_hash::FxHashMap;
 
 use super::Heap;
 use super::text::{self, starts_char};
+use super::word;
 use crate::fault::Fault;
 
 /// The characters between two milestones.
@@ -30,8 +32,8 @@ impl Cursors {
         *self = Self::default();
     }
 
-    fn milestone(&mut self, text: u64, bytes: &[u8], index: usize) -> Point {
-        let offsets = self.milestones.entry(text).or_insert_with(|| vec![0]);
+    fn milestone(&mut self, start: u64, bytes: &[u8], index: usize) -> Point {
+        let offsets = self.milestones.entry(start).or_insert_with(|| vec![0]);
         while offsets.len() <= index / STRIDE {
             let last = Point { index: 0, offset: offsets[offsets.len() - 1] as usize };
             offsets.push(walk(bytes, last, STRIDE) as u32);
@@ -59,24 +61,31 @@ impl Heap {
         if len == chars {
             return index;
         }
-
         self.seek_slowly(text, Point { index: chars, offset: len }, index)
     }
 
     fn seek_slowly(&mut self, text: u64, end: Point, index: usize) -> usize {
         let bytes = text::bytes(&self.words, text);
-        let way = (text.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 62) as usize;
+        if !word::is_object(text) {
+            return walk(&bytes, Point::default(), index);
+        }
+        let start = text::span(&self.words, text).start as u64;
+        let way = (start.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 62) as usize;
         let is_near = |point: Point| point.index.abs_diff(index) <= STRIDE;
         let from = match self.cursors.recent[way] {
-            (known, point) if known == text && point.index.abs_diff(index) <= index.min(STRIDE) => {
+            (known, point)
+                if known == start
+                    && point.index <= end.index
+                    && point.index.abs_diff(index) <= index.min(STRIDE) =>
+            {
                 point
             }
             _ if is_near(Point::default()) => Point::default(),
             _ if is_near(end) => end,
-            _ => self.cursors.milestone(text, &bytes, index),
+            _ => self.cursors.milestone(start, &bytes, index),
         };
         let offset = walk(&bytes, from, index);
-        self.cursors.recent[way] = (text, Point { index, offset });
+        self.cursors.recent[way] = (start, Point { index, offset });
         offset
     }
 }

@@ -46,6 +46,13 @@ impl Bytes<'_> {
     pub fn as_str(&self) -> &str {
         std::str::from_utf8(self).expect("texts are UTF-8")
     }
+
+    pub fn to_string(self) -> Result<String, Fault> {
+        let mut string = String::new();
+        string.try_reserve_exact(self.len())?;
+        string.push_str(self.as_str());
+        Ok(string)
+    }
 }
 
 #[inline(always)]
@@ -270,6 +277,24 @@ impl Heap {
         let (buffer, start) = self.allocate_bytes(Object::Buffer, len as u64, room)?;
         self.write_texts(start, texts);
         self.new_slice(packed, buffer, start)
+    }
+
+    pub fn repeat(&mut self, text: u64, times: usize) -> Result<u64, Fault> {
+        let (once, chars) = lengths(&self.words, text);
+        let len = once.saturating_mul(times);
+        if len <= SHORT_MAX {
+            return self.concat(&[text; SHORT_MAX][..times.min(len)]);
+        }
+        let lengths = pack_lengths(len, chars.saturating_mul(times))?;
+        let (repeated, start) = self.allocate_bytes(Object::Text, lengths, len)?;
+        self.write_texts(start, &[text]);
+        let bytes = &mut cast_slice_mut::<u64, u8>(&mut self.words)[start..start + len];
+        let mut done = once;
+        while done < len {
+            bytes.copy_within(..done.min(len - done), done);
+            done *= 2;
+        }
+        Ok(repeated)
     }
 
     /// The buffer whose bytes in use end where this text does, and the text's span.

@@ -1,15 +1,17 @@
 //! Assertions. A failed one takes copies of its values, so that its report outlives the VM.
 
+use prova_messages::runtime;
+
 use super::{Call, Outcome};
 use crate::fault::{Cause, Fault};
 use crate::heap::compare::same;
-use crate::{Assertion, Reply, Request, Value};
+use crate::{Assertion, RealRepr, Reply, Request, Value};
 
 /// The user's message is always the last argument.
 #[cold]
 fn failed(call: &Call<'_>, assertion: Assertion) -> Outcome {
     let last = call.image.types.content(call.ty, 0).width() - 1;
-    Err(Cause::Assertion(assertion, call.string(last)).into())
+    Err(Cause::Assertion(assertion, call.string(last)?).into())
 }
 
 pub fn holds(call: &Call<'_>) -> Outcome {
@@ -43,11 +45,7 @@ pub fn unequal(call: &Call<'_>) -> Outcome {
 pub fn near(call: &Call<'_>) -> Outcome {
     let [actual, expected, tolerance] = [0, 1, 2].map(|slot| call.real(slot));
     if tolerance < 0.0 {
-        let tolerance = format!("{tolerance:?}");
-        return Err(Fault::argument(prova_messages::runtime::negative_argument(
-            "tolerancia",
-            tolerance,
-        )));
+        return Err(Fault::argument(runtime::negative_argument("tolerancia", RealRepr(tolerance))));
     }
     let both_nan = actual.is_nan() && expected.is_nan();
     if actual == expected || both_nan || (actual - expected).abs() <= tolerance {
@@ -76,7 +74,7 @@ pub fn hole(call: &Call<'_>) -> Outcome {
 }
 
 pub fn other_error(call: &Call<'_>) -> Outcome {
-    failed(call, Assertion::OtherError { actual: call.string(0), wanted: call.string(1) })
+    failed(call, Assertion::OtherError { actual: call.string(0)?, wanted: call.string(1)? })
 }
 
 pub fn no_error(call: &Call<'_>) -> Outcome {

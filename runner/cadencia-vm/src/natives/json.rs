@@ -26,7 +26,7 @@ const OBJECT: u16 = 6;
 const MAX_DEPTH: usize = 127;
 
 pub fn parse(call: &mut Call<'_>) -> Outcome {
-    let text = call.string(0);
+    let text = call.string(0)?;
     let text = text.strip_prefix('\u{FEFF}').unwrap_or(&text);
     let json = call.result_type();
     let mut builder = Builder { heap: call.heap, types: &call.image.types, json, fault: None };
@@ -45,6 +45,8 @@ fn explain(text: &str, error: &serde_json::Error) -> Message {
         runtime::json_ends_early()
     } else if error.to_string().starts_with("recursion limit") {
         runtime::json_too_deep(MAX_DEPTH)
+    } else if error.to_string().starts_with("number out of range") {
+        runtime::json_number_too_large()
     } else {
         let found = after.chars().next().filter(|_| error.column() > 0).unwrap_or('\n');
         runtime::json_unexpected(quoted(&found.to_string()))

@@ -113,3 +113,8 @@ pub fn remove_key(call: &mut Call<'_>) -> Outcome {
     call.scratch.results.extend(layout.needs_flag.then_some(&1).into_iter().chain(value));
     call.heap.remove_entry(map, stride, search)
 }
+
+pub fn clear_keys(call: &mut Call<'_>) -> Outcome {
+    call.heap.clear_map(call.args[0]);
+    Ok(())
+}

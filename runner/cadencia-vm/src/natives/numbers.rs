@@ -5,10 +5,10 @@ use std::fmt::Write;
 use prova_messages::runtime;
 
 use super::{Call, Outcome};
+use crate::RealRepr;
 use crate::code::layout::RANGE_WIDTH;
 use crate::fault::Fault;
 use crate::range::Steps;
-use crate::value::repr::write_real;
 
 pub fn power(call: &mut Call<'_>) -> Outcome {
     let (base, exponent) = (call.int(0), call.int_within(1, "n", 0..=i64::MAX)?);
@@ -41,16 +41,14 @@ pub fn to_integer(call: &mut Call<'_>, method: &str, round: impl Fn(f64) -> f64)
     if x.is_nan() {
         return Err(Fault::argument(runtime::not_a_number()));
     }
-    let mut shown = String::new();
-    let _ = write_real(&mut shown, x);
-    Err(Fault::overflow(format_args!("{shown}.{method}()")))
+    Err(Fault::overflow(format_args!("{}.{method}()", RealRepr(x))))
 }
 
 pub fn format(call: &mut Call<'_>) -> Outcome {
     let (x, places) = (call.real(0), call.int_within(1, "casas", 0..=1100)?);
-    call.give_written(
-        |_, out| if x.is_finite() { write!(out, "{x:.places$}") } else { write_real(out, x) },
-    )
+    call.give_written(|_, out| {
+        if x.is_finite() { write!(out, "{x:.places$}") } else { write!(out, "{}", RealRepr(x)) }
+    })
 }
 
 pub fn parse_integer(call: &mut Call<'_>) -> Outcome {

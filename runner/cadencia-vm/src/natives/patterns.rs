@@ -1,13 +1,19 @@
 //! The module `regex`.
+//!
+//! The engine is given bytes. Making a `str` of a text would read all of it, and a tokenizer asks
+//! about the start of a long text once for each token.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::fmt::Write;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use prova_messages::{Message, runtime};
-use regex::Regex;
+use regex_automata::Input;
+use regex_automata::hybrid::dfa::{Cache, DFA};
+use regex_automata::meta::{BuildError, Regex};
 use regex_syntax::Error;
 use regex_syntax::ast::ErrorKind as Kind;
 use rustc_hash::FxHashMap;
@@ -22,30 +28,76 @@ const CACHED: usize = 128;
 /// The steps, of a few nanoseconds each, that a search may take without a way to interrupt it.
 const QUICK: usize = 1 << 26;
 
-/// The pattern in the first argument. Compiling is slow and has no effect that a program can see,
-/// so a thread's VMs share the results.
-fn compiled(call: &Call<'_>) -> Result<Arc<Regex>, Fault> {
-    thread_local!(static CACHE: RefCell<FxHashMap<String, Arc<Regex>>> = RefCell::default());
-    let pattern = call.text(0);
-    let pattern = pattern.as_str();
-    CACHE.with_borrow_mut(|cache| {
-        if let Some(regex) = cache.get(pattern) {
-            return Ok(Arc::clone(regex));
-        }
-        let invalid = |_| Fault::argument(runtime::bad_regex(quoted(pattern), cause(pattern)));
-        let regex = Arc::new(Regex::new(pattern).map_err(invalid)?);
-        if cache.len() == CACHED {
-            cache.clear();
-        }
-        cache.insert(pattern.to_owned(), Arc::clone(&regex));
-        Ok(regex)
-    })
+struct Pattern {
+    source: String,
+    regex: Arc<Regex>,
+    /// The longest text that is sure to be quick to search.
+    quick_len: usize,
+    /// Made when a longer text is first met.
+    scout: OnceCell<Option<(DFA, RefCell<Cache>)>>,
 }
 
-/// Why a pattern was refused. `regex` says so only as English text, and its parser as data.
-fn cause(pattern: &str) -> Message {
-    let span = match regex_syntax::parse(pattern) {
-        Err(Error::Parse(error)) => match error.kind() {
+/// Which matches a search is after.
+#[derive(PartialEq, Eq)]
+enum Wanted {
+    First,
+    All,
+}
+
+impl Pattern {
+    /// That of the first argument. Compiling is slow and has no effect that a program can see, so
+    /// a thread's VMs share the results.
+    fn of(call: &Call<'_>) -> Result<Rc<Self>, Fault> {
+        thread_local!(static CACHE: RefCell<FxHashMap<String, Rc<Pattern>>> = RefCell::default());
+        let source = call.text(0);
+        let source = source.as_str();
+        CACHE.with_borrow_mut(|cache| {
+            if let Some(pattern) = cache.get(source) {
+                return Ok(Rc::clone(pattern));
+            }
+            let invalid = |error| runtime::bad_regex(quoted(source), cause(source, &error));
+            let pattern = Rc::new(Self {
+                regex: Arc::new(
+                    Regex::new(source).map_err(|error| Fault::argument(invalid(error)))?,
+                ),
+                source: source.to_owned(),
+                quick_len: QUICK / states(source).max(1),
+                scout: OnceCell::new(),
+            });
+            if cache.len() == CACHED {
+                cache.clear();
+            }
+            cache.insert(source.to_owned(), Rc::clone(&pattern));
+            Ok(pattern)
+        })
+    }
+
+    /// The start of a long text that settles its first match, if a quick look finds one.
+    fn decisive_part<'a>(&self, text: &'a [u8]) -> Option<&'a [u8]> {
+        let scout = self.scout.get_or_init(|| {
+            let config = DFA::config().unicode_word_boundary(true);
+            let dfa = DFA::builder().configure(config).build(&self.source).ok()?;
+            // It would stop at an empty match inside a character, which a search passes over.
+            let is_exact = !dfa.get_nfa().has_empty() || dfa.get_nfa().is_always_start_anchored();
+            is_exact.then(|| (dfa.clone(), RefCell::new(dfa.create_cache())))
+        });
+        let (dfa, cache) = scout.as_ref()?;
+        let cache = &mut *cache.borrow_mut();
+        let mut state = dfa.start_state_forward(cache, &Input::new(text)).ok()?;
+        for (read, byte) in (1..).zip(&text[..self.quick_len]) {
+            state = dfa.next_state(cache, state, *byte).ok().filter(|state| !state.is_quit())?;
+            if state.is_dead() {
+                return Some(&text[..read]);
+            }
+        }
+        None
+    }
+}
+
+/// Why a pattern was refused. The engine's own words are in English.
+fn cause(pattern: &str, error: &BuildError) -> Message {
+    let span = match error.syntax_error() {
+        Some(Error::Parse(error)) => match error.kind() {
             Kind::GroupUnclosed | Kind::ClassUnclosed | Kind::RepetitionCountUnclosed => {
                 return runtime::regex_unclosed();
             }
@@ -55,7 +107,7 @@ fn cause(pattern: &str) -> Message {
             Kind::NestLimitExceeded(_) => return runtime::regex_too_large(),
             _ => *error.span(),
         },
-        Err(Error::Translate(error)) => *error.span(),
+        Some(Error::Translate(error)) => *error.span(),
         _ => return runtime::regex_too_large(),
     };
     let rest = &pattern[span.start.offset..];
@@ -69,17 +121,23 @@ fn cause(pattern: &str) -> Message {
 /// long, it runs on a thread of its own, which an interrupt leaves to finish that match alone.
 fn search<T: Send + 'static>(
     call: &Call<'_>,
-    work: impl FnOnce(&Regex, &str, &Interrupt) -> Result<T, Fault> + Send + 'static,
+    wanted: Wanted,
+    work: impl FnOnce(&Regex, &[u8], &Interrupt) -> Result<T, Fault> + Send + 'static,
 ) -> Result<T, Fault> {
-    let (regex, text) = (compiled(call)?, call.text(1));
-    if states(regex.as_str()).saturating_mul(text.len()) < QUICK {
-        return work(&regex, text.as_str(), call.interrupt);
+    let (pattern, text) = (Pattern::of(call)?, call.text(1));
+    if text.len() <= pattern.quick_len {
+        return work(&pattern.regex, &text, call.interrupt);
     }
-    let (text, abandoned, (sender, receiver)) =
-        (call.string(1), Interrupt::default(), mpsc::channel());
+    if wanted == Wanted::First
+        && let Some(part) = pattern.decisive_part(&text)
+    {
+        return work(&pattern.regex, part, call.interrupt);
+    }
+    let (regex, text) = (Arc::clone(&pattern.regex), call.string(1)?);
+    let (abandoned, (sender, receiver)) = (Interrupt::default(), mpsc::channel());
     let seen = abandoned.clone();
-    let thread =
-        std::thread::Builder::new().spawn(move || _ = sender.send(work(&regex, &text, &seen)));
+    let thread = std::thread::Builder::new()
+        .spawn(move || _ = sender.send(work(&regex, text.as_bytes(), &seen)));
     thread.map_err(|_| Fault::memory())?;
     loop {
         match receiver.recv_timeout(Duration::from_millis(5)) {
@@ -105,14 +163,18 @@ fn states(pattern: &str) -> usize {
 }
 
 pub fn matches(call: &mut Call<'_>) -> Outcome {
-    call.give(search(call, |regex, text, _| Ok(regex.is_match(text)))?)
+    call.give(search(call, Wanted::First, |regex, text, _| Ok(regex.is_match(text)))?)
 }
 
 /// A group that took no part in the match is empty.
 pub fn capture(call: &mut Call<'_>) -> Outcome {
     let mut pieces = Pieces::new(call);
-    let found = search(call, |regex, text, _| {
-        let Some(groups) = regex.captures(text) else { return Ok(None) };
+    let found = search(call, Wanted::First, |regex, text, _| {
+        let mut groups = regex.create_captures();
+        regex.captures(text, &mut groups);
+        if !groups.is_match() {
+            return Ok(None);
+        }
         groups
             .iter()
             .try_for_each(|group| pieces.add(group.map_or(0..0, |group| group.range())))?;
@@ -126,7 +188,7 @@ pub fn capture(call: &mut Call<'_>) -> Outcome {
 
 pub fn all(call: &mut Call<'_>) -> Outcome {
     let mut pieces = Pieces::new(call);
-    let pieces = search(call, |regex, text, interrupt| {
+    let pieces = search(call, Wanted::All, |regex, text, interrupt| {
         for found in regex.find_iter(text) {
             if interrupt.is_raised() {
                 return Err(Stop::Interrupted.into());
@@ -141,16 +203,17 @@ pub fn all(call: &mut Call<'_>) -> Outcome {
 pub fn replace(call: &mut Call<'_>) -> Outcome {
     let (template, max_bytes) = (brace_numbers(call.text(2).as_str()), call.heap.room());
     let references = template.matches('$').count();
-    let replaced = search(call, move |regex, text, interrupt| {
+    let replaced = search(call, Wanted::All, move |regex, text, interrupt| {
+        let text = std::str::from_utf8(text).expect("texts are UTF-8");
         let (mut replaced, mut replacement, mut written) = (String::new(), String::new(), 0);
         let mut out = Bounded { text: &mut replaced, max_bytes, interrupt: Some(interrupt) };
         for groups in regex.captures_iter(text) {
-            let found = groups.get_match();
+            let found = groups.get_match().expect("these are the matches");
             if interrupt.is_raised() || found.len().saturating_mul(references) / 4 > max_bytes {
                 return Err(out.fault());
             }
             replacement.clear();
-            groups.expand(&template, &mut replacement);
+            groups.interpolate_string_into(text, &template, &mut replacement);
             write!(out, "{}{replacement}", &text[written..found.start()])
                 .map_err(|_| out.fault())?;
             written = found.end();

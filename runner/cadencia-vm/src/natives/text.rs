@@ -91,6 +91,21 @@ pub fn index_of(call: &mut Call<'_>) -> Outcome {
     call.give_optional(find(call).map(|offset| count_chars(&call.text(0)[..offset]) as u64))
 }
 
+pub fn last_index_of(call: &mut Call<'_>) -> Outcome {
+    let (text, chars) = (call.text(0), lengths(&call.heap.words, call.args[0]).1);
+    let found = memmem::rfind(&text, &call.text(1));
+    call.give_optional(found.map(|offset| (chars - count_chars(&text[offset..])) as u64))
+}
+
+pub fn count(call: &mut Call<'_>) -> Outcome {
+    let count = match (&*call.text(0), &*call.text(1)) {
+        (_, []) => return Err(Fault::argument(runtime::empty_argument("t"))),
+        (text, [byte]) => memchr::memchr_iter(*byte, text).count(),
+        (text, wanted) => memmem::find_iter(text, wanted).count(),
+    };
+    call.give(count as u64)
+}
+
 /// The bounds of parts of a text, a word for each, within the limit on memory.
 pub struct Pieces {
     bounds: Vec<u64>,
@@ -137,7 +152,7 @@ pub fn pieces(
 }
 
 pub fn split(call: &mut Call<'_>) -> Outcome {
-    let separator = call.string(1);
+    let separator = call.string(1)?;
     match separator.as_bytes() {
         [] => Err(Fault::argument(runtime::empty_argument("sep"))),
         [ascii] => pieces(call, |text, give| text.split(char::from(*ascii)).try_for_each(give)),
@@ -158,16 +173,8 @@ pub fn replace(call: &mut Call<'_>) -> Outcome {
 }
 
 pub fn repeat(call: &mut Call<'_>) -> Outcome {
-    let len = call.text(0).len().saturating_mul(call.int_within(1, "n", 0..=i64::MAX)?);
-    if len > call.heap.room() {
-        return Err(Fault::memory());
-    }
-    let mut bytes = call.vector(len)?;
-    bytes.extend(call.text(0).iter().take(len));
-    while bytes.len() < len {
-        bytes.extend_from_within(..bytes.len().min(len - bytes.len()));
-    }
-    call.give_text(bytes)
+    let repeated = call.heap.repeat(call.args[0], call.int_within(1, "n", 0..=i64::MAX)?)?;
+    call.give(repeated)
 }
 
 pub fn reversed(call: &mut Call<'_>) -> Outcome {

@@ -27,12 +27,24 @@ pub struct Capture {
     read: usize,
     arguments: Vec<String>,
     output: Execution,
+    /// The bytes that it may still print. Each `rodar` inside it has only these.
+    room: usize,
 }
 
 impl Capture {
-    pub fn new(space: Space<'_>, input: u64, arguments: u64) -> Self {
-        let input = bytes(space.words, input).as_str().to_owned();
-        Self { input, read: 0, arguments: strings(space, arguments), output: Execution::default() }
+    pub fn new(
+        space: Space<'_>,
+        input: u64,
+        arguments: u64,
+        mut room: usize,
+    ) -> Result<Self, Fault> {
+        let input = string(space, input, &mut room)?;
+        let arguments = strings(space, arguments, &mut room)?;
+        Ok(Self { input, read: 0, arguments, output: Execution::default(), room })
+    }
+
+    pub fn room(&self) -> usize {
+        self.room
     }
 
     pub fn output(&self) -> &Execution {
@@ -44,10 +56,10 @@ impl Capture {
     }
 
     /// `None` if the request is the host's to answer.
-    fn serve(&mut self, request: Request<'_>, room: usize) -> Option<Result<Reply, Fault>> {
+    fn serve(&mut self, request: Request<'_>) -> Option<Result<Reply, Fault>> {
         let unread = &self.input[self.read..];
         let taken = match request {
-            Request::Write { stream, text } => return Some(self.write(stream, text, room)),
+            Request::Write { stream, text } => return Some(self.write(stream, text)),
             Request::Arguments => return Some(Ok(Reply::Texts(self.arguments.clone()))),
             Request::ReadLine if unread.is_empty() => return Some(Ok(Reply::Nothing)),
             Request::ReadLine => unread.split_inclusive('\n').next()?,
@@ -58,11 +70,9 @@ impl Capture {
         Some(Ok(Reply::Text(taken.to_owned())))
     }
 
-    fn write(&mut self, stream: Stream, text: &str, room: usize) -> Result<Reply, Fault> {
+    fn write(&mut self, stream: Stream, text: &str) -> Result<Reply, Fault> {
+        self.room = self.room.checked_sub(text.len()).ok_or_else(Fault::memory)?;
         let Execution { stdout, stderr, .. } = &mut self.output;
-        if stdout.len() + stderr.len() + text.len() > room {
-            return Err(Fault::memory());
-        }
         let output = if stream == Stream::Stdout { stdout } else { stderr };
         output.try_reserve(text.len())?;
         output.push_str(text);
@@ -70,8 +80,15 @@ impl Capture {
     }
 }
 
-fn strings(space: Space<'_>, list: u64) -> Vec<String> {
-    space.items(list).iter().map(|text| bytes(space.words, *text).as_str().to_owned()).collect()
+/// A copy of a text, taken out of `room`. The heap can hold one text many times for nothing.
+fn string(space: Space<'_>, text: u64, room: &mut usize) -> Result<String, Fault> {
+    let text = bytes(space.words, text);
+    *room = room.checked_sub(size_of::<String>() + text.len()).ok_or_else(Fault::memory)?;
+    text.to_string()
+}
+
+fn strings(space: Space<'_>, list: u64, room: &mut usize) -> Result<Vec<String>, Fault> {
+    space.items(list).iter().map(|text| string(space, *text, room)).collect()
 }
 
 impl World {
@@ -81,8 +98,7 @@ impl World {
         request: Request<'_>,
         context: &Context<'_>,
     ) -> Result<Reply, Fault> {
-        let served =
-            self.captures.last_mut().and_then(|capture| capture.serve(request, context.room));
+        let served = self.captures.last_mut().and_then(|capture| capture.serve(request));
         served.unwrap_or_else(|| Ok(host.request(request, context)?))
     }
 }
@@ -189,15 +205,18 @@ pub fn set_variable(call: &mut Call<'_>) -> Outcome {
 }
 
 pub fn execute(call: &mut Call<'_>) -> Outcome {
-    let (command, input, folder) =
-        (strings(call.space(), call.args[0]), call.string(1), call.string(3));
-    if command.is_empty() {
+    let (space, room) = (call.space(), &mut call.heap.room());
+    let command = strings(space, call.args[0], room)?;
+    let (input, folder) = (call.string(1)?, call.string(3)?);
+    if command.first().is_none_or(String::is_empty) {
         return Err(Fault::argument(runtime::empty_argument("comando")));
     }
-    let string = |text: u64| bytes(&call.heap.words, text).as_str().to_owned();
-    let entries = call.space().entries(call.args[2]);
-    let variables: Vec<_> = entries.map(|entry| (string(entry[1]), string(entry[2]))).collect();
-    variables.iter().try_for_each(|(name, value)| check_variable(name, value))?;
+    let mut variables = Vec::new();
+    for entry in space.entries(call.args[2]) {
+        let (name, value) = (string(space, entry[1], room)?, string(space, entry[2], room)?);
+        check_variable(&name, &value)?;
+        variables.push((name, value));
+    }
     let reply = call.ask(Request::Execute {
         command: &command.iter().map(String::as_str).collect::<Vec<_>>(),
         input: &input,

@@ -126,7 +126,7 @@ impl<'a> Printer<'a, '_, '_> {
         let (open, close) = match value.ty() {
             Type::Unit | Type::Cell(_) => return out.write_str("()"),
             Type::Integer => return out.write_str(itoa::Buffer::new().format(word as i64)),
-            Type::Real => return write_real(out, f64::from_bits(word)),
+            Type::Real => return write!(out, "{}", RealRepr(f64::from_bits(word))),
             Type::Boolean => return out.write_str(if word == 0 { "falso" } else { "verdadeiro" }),
             Type::Text => return write_quoted(out, text::bytes(value.words, word).as_str()),
             Type::Range => return write_range(out, value.slots),
@@ -152,11 +152,16 @@ impl<'a> Printer<'a, '_, '_> {
     }
 }
 
-pub fn write_real(out: &mut impl Write, x: f64) -> fmt::Result {
-    match x {
-        f64::INFINITY => out.write_str("INFINITO"),
-        f64::NEG_INFINITY => out.write_str("-INFINITO"),
-        _ => write!(out, "{x:?}"),
+/// Displays a real as `repr` does.
+pub struct RealRepr(pub f64);
+
+impl fmt::Display for RealRepr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            f64::INFINITY => f.write_str("INFINITO"),
+            f64::NEG_INFINITY => f.write_str("-INFINITO"),
+            x => fmt::Debug::fmt(&x, f),
+        }
     }
 }
 

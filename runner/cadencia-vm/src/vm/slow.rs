@@ -150,7 +150,9 @@ impl Driver<'_> {
     fn start_run(&mut self, args: Slot) -> Result<Flow, Fault> {
         let [closure, input, arguments] = [0, 1, 2].map(|offset| self.read(args)[offset]);
         let space = self.machine.heap.space(&self.image.types.layouts);
-        let capture = natives::Capture::new(space, input, arguments);
+        let outer = self.machine.world.captures.last();
+        let room = outer.map_or(self.machine.heap.room(), natives::Capture::room);
+        let capture = natives::Capture::new(space, input, arguments, room)?;
         let entry = word::entry(function_of(space.words, closure));
         self.enter(Purpose::Run, entry, &[closure])?;
         self.machine.world.captures.push(capture);

@@ -15,6 +15,7 @@ use prova_messages::execution as text;
 use super::files::{failed, refusal};
 use super::variables::Variables;
 use super::{Answer, Budget};
+use crate::paths::normalized;
 use system::Child;
 
 /// The longest wait between two looks at the interrupt.
@@ -67,9 +68,8 @@ impl Processes {
         let mut child = match self.interrupted.take() {
             Some(child) => child,
             None if !folder.is_dir() => {
-                return Err(failed(text::to_use, invocation.folder)(
-                    io::ErrorKind::NotFound.into(),
-                ));
+                let error = folder.metadata().err().unwrap_or(io::ErrorKind::NotADirectory.into());
+                return Err(failed(text::to_use, invocation.folder)(error));
             }
             None => {
                 self.start(invocation, folder, variables).map_err(|error| match error.kind() {
@@ -96,7 +96,9 @@ impl Processes {
             let mut command =
                 Command::new(if is_bare { program.into() } else { folder.join(program) });
             command.args(&it.command[1..]).current_dir(folder);
-            command.envs(&variables.0).envs(it.variables.iter().copied());
+            // Programs such as `make` trust this variable, which would still name Prova's own folder.
+            command.env("PWD", normalized(folder));
+            command.envs(&variables.set).envs(it.variables.iter().copied());
             command
         };
         // A script that was just copied is busy while another thread's child, between its fork and

@@ -175,7 +175,7 @@ impl Host for RealHost<'_> {
             }
             Request::Seed => Ok(Reply::Integer(fastrand::i64(..))),
             Request::Profile => Ok(Reply::Text(DEFAULT_PROFILE.into())),
-            _ => (self.variables.serve(request).map(Ok))
+            _ => (self.variables.serve(request, context))
                 .or_else(|| files::serve(self, request, context))
                 .or_else(|| self.project.serve(request, context))
                 .unwrap_or_else(|| Err(HostError::Argument(text::only_in_a_test()))),

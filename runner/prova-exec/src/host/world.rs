@@ -142,10 +142,9 @@ impl Host for World {
                 let comparison = golden.compare_tree(actual, &mut self.files)?;
                 self.compare(comparison, context)
             }
-            _ => match self.variables.serve(request) {
-                Some(reply) => reply,
-                None => self.files.serve(request, context).unwrap_or(Ok(Reply::Done))?,
-            },
+            _ => (self.variables.serve(request, context))
+                .or_else(|| self.files.serve(request, context))
+                .unwrap_or(Ok(Reply::Done))?,
         })
     }
 }
