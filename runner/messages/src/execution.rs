@@ -84,6 +84,14 @@ messages! {
     left_label() { pt: "esquerda", en: " left" }
     right_label() { pt: " direita", en: "right" }
     absent() { pt: "(nada)", en: "(nothing)" }
+    stored_null() {
+        pt: "nulo (presente: um valor guardado que é nulo, e não a falta de um)",
+        en: "nulo (present: a stored value that is nulo, and not the lack of one)",
+    }
+    functions_differ() {
+        pt: "uma função só é igual a si mesma, ainda que outra tenha o mesmo código",
+        en: "a function equals only itself, even if another has the same code",
+    }
     own_message(message) { pt: "mensagem: {message}", en: "message: {message}" }
     condition_is_false() { pt: "a condição é falsa", en: "the condition is false" }
     comparison_is_false(left, right) {

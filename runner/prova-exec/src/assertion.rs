@@ -1,6 +1,6 @@
 //! What a report says about each kind of failed assertion.
 
-use cadencia_vm::{Assertion, Difference, Shape, View};
+use cadencia_vm::{Assertion, Difference, RealRepr, Shape, Step, Type, View};
 use prova_messages::{Lang, Message, execution as text};
 
 use crate::visible::{harmless, shortened};
@@ -68,7 +68,7 @@ pub(crate) fn describe(assertion: &Assertion, lang: Lang) -> Description {
             Description::new(text::condition_is_false(), Vec::new(), lang)
         }
         Assertion::Comparison { left, right } => {
-            let (left, right) = (repr(&left.view()), repr(&right.view()));
+            let (left, right) = (shown(left.view(), lang), shown(right.view(), lang));
             let details =
                 vec![labelled(text::left_label(), &left), labelled(text::right_label(), &right)];
             let [left, right] = [&left, &right].map(|it| shortened(it, LONGEST_VALUE / 4));
@@ -83,9 +83,8 @@ pub(crate) fn describe(assertion: &Assertion, lang: Lang) -> Description {
         Assertion::Equal { value } => only_received(text::values_are_equal(), value.view()),
         Assertion::NoError { result } => only_received(text::no_error(), result.view()),
         Assertion::NotNear { actual, expected, tolerance } => {
-            let distance = format!("{:?}", (actual - expected).abs());
-            let message = text::not_near(distance, format!("{tolerance:?}"));
-            let (expected, actual) = (format!("{expected:?}"), format!("{actual:?}"));
+            let message = text::not_near(RealRepr((actual - expected).abs()), RealRepr(*tolerance));
+            let [expected, actual] = [expected, actual].map(|real| RealRepr(*real).to_string());
             let details = diff::values(&expected, &actual, false, lang);
             let diff = diff::replacement(&expected, &actual);
             Description { diff, ..Description::explained(message, details, lang) }
@@ -109,14 +108,21 @@ fn not_equal(expected: View, actual: View, lang: Lang) -> Description {
                 _ => text::differs_at(harmless(&shortened(&path, 400))),
             };
             let (inner, mut diff) = pair(left, right, lang);
-            let mut details = diff::values(&whole_expected, &whole_actual, false, lang);
+            // They read alike when the difference lies past what a report keeps of a value.
+            let mut details = match whole_expected == whole_actual {
+                true => Vec::new(),
+                false => diff::values(&whole_expected, &whole_actual, false, lang),
+            };
             details.push(Tone::Plain.line(format!("{}:", place.get(lang))));
             details.extend(inner.into_iter().map(|it| it.tone.line(format!("  {}", it.text))));
             diff.insert(0, Tone::Faint.line(format!("@@ {} @@", place.get(lang))));
             Description { diff, ..Description::new(text::values_differ_at(place), details, lang) }
         }
         _ => {
-            let (details, diff) = pair(Some(expected), Some(actual), lang);
+            let (mut details, diff) = pair(Some(expected), Some(actual), lang);
+            if whole_expected == whole_actual && whole_actual.contains("<funcao ") {
+                details.push(Tone::Faint.line(text::functions_differ().get(lang)));
+            }
             Description { diff, ..Description::new(text::values_differ(), details, lang) }
         }
     };
@@ -126,7 +132,7 @@ fn not_equal(expected: View, actual: View, lang: Lang) -> Description {
 /// The details and the diff of two values, either of which may be missing.
 fn pair(expected: Option<View>, actual: Option<View>, lang: Lang) -> (Vec<Line>, Vec<Line>) {
     let shown = |value: Option<View>| match value {
-        Some(value) => repr(&value),
+        Some(value) => shown(value, lang),
         None => text::absent().get(lang).to_owned(),
     };
     let texts = expected.and_then(text_of).zip(actual.and_then(text_of));
@@ -157,11 +163,43 @@ pub(crate) fn accepted(assertion: &Assertion, most_bytes: usize) -> Option<Chang
         return None;
     };
     let repr = Some(actual.view().repr(most_bytes + 64)).filter(|it| it.len() <= most_bytes)?;
-    Some(Change::Literal { repr })
+    let is_faithful = !(repr.contains("nulo") && holds_stored_null(actual.view(), repr.len()));
+    Some(Change::Literal { repr: is_faithful.then_some(repr) })
 }
 
 fn repr(value: &View) -> String {
     value.repr(LONGEST_VALUE)
+}
+
+/// As [`repr`], which writes `nulo` for two values of a `T??`.
+fn shown(value: View, lang: Lang) -> String {
+    if is_stored_null(value) { text::stored_null().get(lang).to_owned() } else { repr(&value) }
+}
+
+fn is_stored_null(value: View) -> bool {
+    value.shape() == Shape::Present
+        && value.children().any(|(_, it)| it.shape() == Shape::Null || is_stored_null(it))
+}
+
+/// Looks at no more `parts` than the value's `repr` has bytes, which ends a cycle.
+fn holds_stored_null(value: View, mut parts: usize) -> bool {
+    let mut pending = vec![value];
+    while let Some(value) = pending.pop() {
+        if is_stored_null(value) {
+            return true;
+        }
+        if !matches!(value.ty(), Type::Optional(_)) {
+            let Some(left) = parts.checked_sub(value.child_count()) else { return false };
+            parts = left;
+        }
+        for (step, child) in value.children() {
+            if let Step::Key(key) = step {
+                pending.push(key);
+            }
+            pending.push(child);
+        }
+    }
+    false
 }
 
 fn text_of(value: View<'_>) -> Option<std::borrow::Cow<'_, str>> {

@@ -130,9 +130,10 @@ pub struct Update {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
-    /// The `esperado` of an `assert_eq` becomes this source text.
+    /// The `esperado` of an `assert_eq` becomes this source text, unless that would read back as
+    /// another value.
     Literal {
-        repr: String,
+        repr: Option<String>,
     },
     File {
         path: PathBuf,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use unicode_normalization::char::is_combining_mark;
-use unicode_normalization::is_nfc;
+use unicode_normalization::{IsNormalized, is_nfc, is_nfc_quick};
 
 /// `text` with its control characters escaped, so that it cannot steer a terminal. Line feeds and
 /// tabs stay.
@@ -22,9 +22,19 @@ pub(crate) fn revealed(text: &str) -> Cow<'_, str> {
     escape(text, |c| {
         is_steering(c)
             || (c.is_whitespace() && c != ' ')
-            || matches!(c, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}')
-            || (is_decomposed && is_combining_mark(c))
+            || is_ignorable(c)
+            || (is_decomposed
+                && (is_combining_mark(c) || is_nfc_quick([c].into_iter()) != IsNormalized::Yes))
     })
+}
+
+/// What fonts draw as nothing: joiners, fillers, variation selectors and tags.
+fn is_ignorable(c: char) -> bool {
+    matches!(
+        u32::from(c),
+        0xAD | 0x34F | 0x61C | 0x115F | 0x1160 | 0x17B4 | 0x17B5 | 0x180B..=0x180F | 0x200B..=0x200F
+            | 0x2060..=0x206F | 0x3164 | 0xFE00..=0xFE0F | 0xFEFF | 0xFFA0 | 0xE0000..=0xE0FFF
+    )
 }
 
 /// A changed line of a diff, without its line feed. Spaces at its end become `·`.

@@ -39,6 +39,7 @@ pub(super) fn edit_in(
         .and_then(|&call| expected_in(call))
         .filter(|&old| is_literal(old));
     let old = old.ok_or_else(text::not_a_literal)?;
+    let repr = repr.as_ref().ok_or_else(text::not_writable)?;
     let parsed = parse_expression(repr);
     let value = parsed.expression().filter(|&value| parsed.errors.is_empty() && is_literal(value));
     let value = value.ok_or_else(text::not_writable)?;
