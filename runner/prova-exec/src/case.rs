@@ -39,6 +39,8 @@ pub struct CaseRun {
     has_accepted: bool,
     updates: Vec<Update>,
     was_discarded: bool,
+    /// It is one input of a property, and only all of them together meet an expected failure.
+    is_trial: bool,
     /// Times the body, for a benchmark.
     stopwatch: Option<Stopwatch>,
 }
@@ -62,6 +64,7 @@ pub(crate) struct Ending {
     pub(crate) verdict: Verdict,
     /// By `suponha`.
     pub(crate) was_discarded: bool,
+    pub(crate) expected_failure: Option<Arc<str>>,
     pub(crate) stopwatch: Option<Stopwatch>,
 }
 
@@ -73,17 +76,14 @@ pub(crate) fn run_once(
     desk: &Desk,
     stopwatch: Option<Stopwatch>,
 ) -> Ending {
-    let mut world = World::new(plan.clone(), index, desk.output.clone()).repeated(repetition);
-    let mut case = CaseRun::new(plan.clone(), index, desk.interrupt.clone());
-    case.stopwatch = stopwatch;
-    let verdict = loop {
-        match case.resume(&mut world) {
-            Progress::Paused | Progress::Failed(_) => {}
-            Progress::Interrupted => break case.timed_out(&world),
-            Progress::Finished(verdict) => break verdict,
-        }
-    };
-    Ending { verdict, was_discarded: case.was_discarded, stopwatch: case.stopwatch }
+    let world = World::new(plan.clone(), index, desk.output.clone()).repeated(repetition);
+    CaseRun { stopwatch, ..CaseRun::new(plan.clone(), index, desk.interrupt.clone()) }.finish(world)
+}
+
+/// As [`run_once`], for a plan of one input of a property. An expected failure stays a failure.
+pub(crate) fn run_trial(plan: Arc<Plan>, desk: &Desk) -> Ending {
+    let world = World::new(plan.clone(), 0, desk.output.clone());
+    CaseRun { is_trial: true, ..CaseRun::new(plan, 0, desk.interrupt.clone()) }.finish(world)
 }
 
 pub(crate) fn run(plan: &Arc<Plan>, index: usize, repetition: u32, worker: &Worker) -> Verdict {
@@ -117,6 +117,7 @@ impl CaseRun {
             has_accepted: false,
             updates: Vec::new(),
             was_discarded: false,
+            is_trial: false,
             stopwatch: None,
         }
     }
@@ -177,6 +178,18 @@ impl CaseRun {
         let verdict = self.out_of_time();
         self.verdict.get_or_insert(verdict);
         self.conclude(world)
+    }
+
+    fn finish(mut self, mut world: World) -> Ending {
+        let verdict = loop {
+            match self.resume(&mut world) {
+                Progress::Paused | Progress::Failed(_) => {}
+                Progress::Interrupted => break self.timed_out(&world),
+                Progress::Finished(verdict) => break verdict,
+            }
+        };
+        let Self { was_discarded, expected_failure, stopwatch, .. } = self;
+        Ending { verdict, was_discarded, expected_failure, stopwatch }
     }
 
     fn case(&self) -> &Case {
@@ -284,6 +297,7 @@ impl CaseRun {
     fn conclude(&self, world: &World) -> Verdict {
         let verdict = self.verdict.clone().unwrap_or_else(|| Verdict::of(Outcome::Passed));
         let mut verdict = match (&self.expected_failure, verdict.outcome) {
+            _ if self.is_trial => verdict,
             (Some(reason), Outcome::Passed) if self.has_accepted => {
                 Verdict::ignored(reason.clone())
             }

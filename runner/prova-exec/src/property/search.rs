@@ -36,12 +36,21 @@ pub(crate) fn run(
     // The inputs print elsewhere, since only the one that is reported should be heard.
     let (desk, output) = (worker.desk.with_output(Output::default()), &worker.desk.output);
     let worker = &Worker { desk: &desk, ..*worker };
-    let mut search =
-        Search { plan, index, steps, property, forms: &forms, worker, totals: Totals::default() };
+    let mut search = Search {
+        plan,
+        index,
+        steps,
+        property,
+        forms: &forms,
+        worker,
+        expected_failure: case.expected_failure.clone(),
+        totals: Totals::default(),
+    };
     search.totals.output.reset(plan.options.max_output);
     let verdict = search.verdict(seed);
     output.write(&search.totals.output.finish(lang));
-    search.totals.add_to(case.as_expected(case.expected_failure.as_ref(), verdict, lang))
+    let verdict = case.as_expected(search.expected_failure.as_ref(), verdict, lang);
+    search.totals.add_to(verdict)
 }
 
 struct Search<'a> {
@@ -51,6 +60,8 @@ struct Search<'a> {
     property: &'a Property,
     forms: &'a Forms,
     worker: &'a Worker<'a>,
+    /// The reason that the failing input gave, or else any input.
+    expected_failure: Option<Arc<str>>,
     totals: Totals,
 }
 
@@ -94,6 +105,8 @@ impl Search<'_> {
                 return self.failed(trial, Some(number + 1));
             } else {
                 passed += 1;
+                self.expected_failure =
+                    trial.ending.expected_failure.or(self.expected_failure.take());
                 self.totals.output.write(&trial.output);
             }
             if discarded >= most_discards {
@@ -121,11 +134,10 @@ impl Search<'_> {
         let mut plan = self.plan.only(self.index);
         // What one input received is no expectation for the others.
         (plan.options.is_accepting, plan.options.max_steps) = (false, max_steps);
-        plan.cases[0].expected_failure = None;
         plan.cases[0].action = Action::Run(self.forms.pinned(self.steps, &example));
         let desk = self.worker.desk;
         desk.output.reset(plan.options.max_output);
-        let mut ending = case::run_once(&Arc::new(plan), 0, 0, desk, None);
+        let mut ending = case::run_trial(Arc::new(plan), desk);
         // A body without a loop or a call never looks at the clock.
         if desk.interrupt.is_raised() && !ending.verdict.outcome.is_failure() {
             let case = &self.plan.cases[self.index];
@@ -155,7 +167,8 @@ impl Search<'_> {
             true => self.shrink(&mut trial),
             false => (0, false),
         };
-        let Trial { example, ending: Ending { mut verdict, .. }, output } = trial;
+        let Trial { example, ending: Ending { mut verdict, expected_failure, .. }, output } = trial;
+        self.expected_failure = expected_failure;
         if let Some(memory) = self.property.memory.as_ref().filter(|_| is_wanted) {
             memory.remember(&example);
         }
@@ -183,7 +196,8 @@ impl Search<'_> {
             }
             let example = Example { input: input.to_vec(), ..trial.example };
             let smaller = self.attempt(example, max_steps);
-            let is_same = is_same_failure(&smaller.ending.verdict, &trial.ending.verdict);
+            let is_same = is_same_failure(&smaller.ending.verdict, &trial.ending.verdict)
+                && smaller.ending.expected_failure == trial.ending.expected_failure;
             if is_same {
                 (*trial, shrinks) = (smaller, shrinks + 1);
             }
