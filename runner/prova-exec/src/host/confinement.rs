@@ -17,6 +17,9 @@ use super::{Answer, Budget, Kind, Place, is_escape};
 use crate::Program;
 use crate::paths::{nfc, normalized, with_slashes};
 
+/// The links and missing folders that one path may go through.
+const MOST_STEPS: usize = 256;
+
 pub(super) struct Confinement {
     pub(super) program: Arc<Program>,
     /// Without a scratch folder, nothing is written and the working folder is the project's.
@@ -116,11 +119,8 @@ impl Confinement {
             return Ok(Some(place));
         }
         // cap-std refuses every absolute link, also one that leads where the case may go.
-        let by_parent = || {
-            Some(place.absolute.parent()?.canonicalize().ok()?.join(place.absolute.file_name()?))
-        };
-        let target = (!is_entry).then(|| place.absolute.canonicalize().ok()).flatten();
-        target.or_else(by_parent).map_or(Ok(None), |target| self.find(&target, access))
+        let target = without_links(&place.absolute, !is_entry, &mut { MOST_STEPS });
+        target.map_or(Ok(None), |target| self.find(&target, access))
     }
 
     fn scratch(&mut self) -> io::Result<&Scratch> {
@@ -153,6 +153,18 @@ impl Confinement {
         let paths: BTreeSet<&Path> =
             found.iter().filter_map(|it| it.absolute.strip_prefix(root).ok()).collect();
         Ok(paths.into_iter().map(with_slashes).collect())
+    }
+}
+
+/// Where `path` leads, though its end may not exist yet. Running out of `steps` ends a loop of links.
+fn without_links(path: &Path, follows_last: bool, steps: &mut usize) -> Option<PathBuf> {
+    *steps = steps.checked_sub(1)?;
+    let Some(name) = path.file_name() else { return path.canonicalize().ok() };
+    let folder = path.parent()?;
+    let folder = folder.canonicalize().ok().or_else(|| without_links(folder, true, steps))?;
+    match folder.join(name).read_link() {
+        Ok(target) if follows_last => without_links(&folder.join(target), true, steps),
+        _ => Some(folder.join(name)),
     }
 }
 
