@@ -12,6 +12,7 @@ mod invariants;
 mod mutation;
 mod properties;
 mod reports;
+mod running;
 mod sandbox;
 mod scheduling;
 #[cfg(unix)]

@@ -2,13 +2,14 @@
 
 pub mod checker;
 pub mod compiler;
+pub mod runtime;
 pub mod syntax;
 
 use crate::Lang;
 
 #[derive(Eq)]
 pub struct Code {
-    /// In English and kebab case. It never changes with the language.
+    /// In English and kebab case, unless it is a runtime error's. It never changes with the language.
     pub name: &'static str,
     pub portuguese: &'static str,
     pub english: &'static str,

@@ -3,7 +3,7 @@
 use clap::Arg;
 use prova_messages::cli::{self as text, help};
 use prova_messages::project::did_you_mean;
-use prova_messages::{Code, nearest};
+use prova_messages::{Code, codes, nearest};
 
 use super::Subcommand;
 use crate::arguments::{Options, Words};
@@ -20,7 +20,8 @@ fn arguments(words: Words) -> Vec<Arg> {
 
 fn run(options: &Options, console: &mut Console) -> Outcome {
     console.set_lang(options.lang().or_else(surrounding_lang).unwrap_or_default());
-    let mut codes: Vec<&Code> = prova_project::codes().collect();
+    let mut codes: Vec<&Code> =
+        prova_project::codes().chain(codes::runtime::ALL.iter().copied()).collect();
     codes.sort_by_key(|code| code.name);
     let Some(name) = options.operands().pop() else {
         codes.iter().for_each(|code| console.out.line(code.name));
