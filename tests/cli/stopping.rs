@@ -29,13 +29,17 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 fn assert_nothing_is_left(project: &Sandbox) {
+    assert_the_process_ends(project);
+    assert_eq!(tree(&project.root.with_file_name("tmp")), Tree::new());
+}
+
+fn assert_the_process_ends(project: &Sandbox) {
     let id = String::from_utf8(project.read("pid")).unwrap();
     eventually("the process ends", || {
         let state =
             Command::new("ps").args(["-o", "stat=", "-p", id.trim()]).output().unwrap().stdout;
         matches!(state.trim_ascii().first(), None | Some(b'Z'))
     });
-    assert_eq!(tree(&project.root.with_file_name("tmp")), Tree::new());
 }
 
 #[test]
@@ -70,6 +74,24 @@ fn a_signal_gives_the_summary_so_far_and_leaves_nothing_behind() {
         assert_eq!(output.status.code(), Some(130));
         assert_nothing_is_left(&project);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_process_that_a_case_waits_for_dies_when_prova_is_killed() {
+    let project = Sandbox::suite(
+        r#"importe "processo"
+        teste "espera" {
+          seja script = r"echo $$ >novo; mv novo pid; exec sleep 600"
+          processo.executar(["sh", "-c", script], pasta: recurso("."))
+        }"#,
+    );
+    let mut command = project.command(&["test", "--timeout", "600000"]);
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    eventually("the case starts", || project.root.join("pid").exists());
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_the_process_ends(&project);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use process_wrap::std::{ChildWrapper, CommandWrap};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
 
@@ -18,7 +19,7 @@ use crate::host::place::read_up_to;
 const PIPE_BYTES: u64 = 1 << 20;
 
 pub(super) struct Child {
-    process: std::process::Child,
+    process: Box<dyn ChildWrapper>,
     /// While it may have members.
     group: Option<Pid>,
     /// Becomes readable when the child exits, on systems that have such a thing.
@@ -34,11 +35,15 @@ impl Child {
     pub(super) fn start(mut command: Command, input: &[u8], leads_group: bool) -> io::Result<Self> {
         command.stdin(if input.is_empty() { Stdio::null() } else { Stdio::piped() });
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut command = CommandWrap::from(command);
         if leads_group {
-            command.process_group(0);
+            command.command_mut().process_group(0);
+            // Nothing is dropped when Prova itself is killed.
+            #[cfg(target_os = "linux")]
+            command.wrap(process_wrap::std::PropagateThreadDeath::new(Signal::KILL.as_raw())?);
         }
         let mut process = command.spawn()?;
-        let id = Pid::from_child(&process);
+        let id = Pid::from_raw(process.id().cast_signed()).expect("a child has an id");
         #[cfg(target_os = "linux")]
         let exit = rustix::process::pidfd_open(id, rustix::process::PidfdFlags::empty()).ok();
         #[cfg(not(target_os = "linux"))]
@@ -46,9 +51,9 @@ impl Child {
         let child = Self {
             group: leads_group.then_some(id),
             exit,
-            stdin: process.stdin.take().map(|pipe| OwnedFd::from(pipe).into()),
-            stdout: process.stdout.take().map(|pipe| OwnedFd::from(pipe).into()),
-            stderr: process.stderr.take().map(|pipe| OwnedFd::from(pipe).into()),
+            stdin: process.stdin().take().map(|pipe| OwnedFd::from(pipe).into()),
+            stdout: process.stdout().take().map(|pipe| OwnedFd::from(pipe).into()),
+            stderr: process.stderr().take().map(|pipe| OwnedFd::from(pipe).into()),
             process,
             input_sent: 0,
             outputs: Outputs::default(),
