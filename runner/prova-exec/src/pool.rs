@@ -245,3 +245,17 @@ impl MemoryGauge {
         self.system.process(id).is_some_and(|it| self.half > 0 && it.memory() >= self.half)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_gauge_compares_what_this_process_holds_with_its_mark() {
+        let mut gauge = MemoryGauge::new().unwrap();
+        assert!(gauge.half <= gauge.system.total_memory() / 2 && !gauge.is_short());
+        let held = std::hint::black_box(vec![1_u8; 32 << 20]);
+        gauge.half = held.len() as u64;
+        assert!(gauge.is_short());
+    }
+}

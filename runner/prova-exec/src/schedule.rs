@@ -271,3 +271,58 @@ impl Run {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::{Case, Job, Options, Program, SourceFile, Span, Worker};
+
+    struct Passes;
+
+    impl Job for Passes {
+        fn run(&self, _: &Worker) -> Verdict {
+            Verdict::of(Outcome::Passed)
+        }
+    }
+
+    fn schedule_of(cases: usize, desks: &[Desk]) -> Schedule {
+        let source = Arc::new(SourceFile::new(Path::new("a").into(), "a".into(), "".into()));
+        let case = Case {
+            id: "a::b".into(),
+            span: Span { range: Default::default(), source: source.clone() },
+            action: Action::Job(Arc::new(Passes)),
+            timeout: Duration::MAX,
+            expected_failure: None,
+            cost: Duration::ZERO,
+            is_exclusive: false,
+        };
+        let image = Arc::new(cadencia_vm::Linker::default().finish(false));
+        let program = Arc::new(Program::new(image, Path::new("."), |_| source.clone()));
+        let plan = Plan { program, cases: vec![case; cases], options: Options::default() };
+        let mut schedule = Schedule::default();
+        let suite = Suite::new(&[Arc::new(plan)]);
+        schedule.add(suite, (0..cases).collect(), Cancel::default(), Arc::default());
+        desks.iter().for_each(|desk| schedule.add_desk(desk.clone()));
+        schedule
+    }
+
+    #[test]
+    fn while_memory_is_short_a_case_starts_only_if_none_is_running() {
+        let desks = [Desk::new(0), Desk::new(1)];
+        let mut schedule = schedule_of(3, &desks);
+        let starts = |schedule: &mut Schedule, desk: usize| schedule.assign(&desks[desk]).is_some();
+        assert!(starts(&mut schedule, 0));
+        schedule.set_short_of_memory(true);
+        assert!(!starts(&mut schedule, 1));
+
+        schedule.finish(&desks[0], Verdict::of(Outcome::Passed));
+        assert!(starts(&mut schedule, 0), "or the run would never end");
+        assert!(!starts(&mut schedule, 1));
+
+        assert!(schedule.set_short_of_memory(false), "the idle workers must be woken");
+        assert!(starts(&mut schedule, 1));
+    }
+}
