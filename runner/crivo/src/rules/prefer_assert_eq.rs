@@ -1,8 +1,10 @@
 //! `assert(a == b)` and `assert(a != b)`.
 
+use std::cell::LazyCell;
+
 use prova_messages::{Edit, Fix, messages};
 use pulso_semantics::body::{BinaryOp, ExprKind};
-use pulso_semantics::{Ty, scope};
+use pulso_semantics::{Ty, scope, visible_group_bindings};
 use pulso_syntax::{TextRange, ast};
 
 use crate::context::{DeclContext, LibraryCall};
@@ -30,6 +32,7 @@ messages! {
 }
 
 fn check(cx: &DeclContext<'_>) {
+    let is_shadowed = LazyCell::new(|| may_shadow_an_assertion(cx));
     for assert in cx.calls_of(&["assert"]) {
         let Some(condition) = assert.call.arg(0).map(|id| cx.expr(id)) else { continue };
         let (better, left) = match condition.kind {
@@ -45,15 +48,21 @@ fn check(cx: &DeclContext<'_>) {
         // Assertions take `NaN` as equal to itself, and `==` does not.
         let is_safe = !may_hold_nan(cx.db, ty);
         let fix = edits(cx, assert, better)
+            .filter(|_| !*is_shadowed)
             .map(|edits| Fix { is_safe, ..Fix::safe(use_it(better), edits) });
         cx.report(finding(assert.expr.range, says_more(better)).with_fix(fix));
     }
 }
 
+fn may_shadow_an_assertion(cx: &DeclContext<'_>) -> bool {
+    let (db, names) = (cx.db, ["assert_eq", "assert_ne"]);
+    let in_groups = visible_group_bindings(db, cx.decl).into_iter().map(|it| it.name(db));
+    names.iter().any(|name| scope(db, cx.decl.file(db)).get(name).is_some())
+        || cx.locals.iter().map(|it| &it.name).chain(in_groups).any(|it| names.contains(&&**it))
+}
+
 fn edits<'db>(cx: &DeclContext<'db>, assert: LibraryCall<'db>, better: &str) -> Option<[Edit; 2]> {
-    let is_shadowed = scope(cx.db, cx.decl.file(cx.db)).get(better).is_some()
-        || cx.locals.iter().any(|local| local.name == better);
-    let call = cx.call_syntax(assert.expr).filter(|_| !is_shadowed)?;
+    let call = cx.call_syntax(assert.expr)?;
     let argument = call.args().next().filter(|argument| argument.name().is_none())?;
     let ast::Expr::Binary(comparison) = argument.value()? else { return None };
     let operator = comparison.op_token()?.range();

@@ -7,6 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::context::{DeclContext, FileContext};
 use crate::summary::summary;
 
+/// How many declarations are read beyond the tests' own file. Each file's search is separate, so
+/// without a bound a project's would take quadratic time.
+const MAX_IN_OTHER_FILES: usize = 1_000;
+
 rule! {
     name: "test-without-assertion",
     pt: "Um teste que não chega a nenhuma asserção passa com qualquer resultado. Valem as asserções \
@@ -57,7 +61,10 @@ fn check(cx: &mut FileContext<'_>) {
     let doubtful = cx.declarations.iter().filter(|(decl, summary)| {
         !summary.checks && matches!(decl.kind(db), DeclKind::Test | DeclKind::Property)
     });
-    let unchecked = reaching_no_check(db, doubtful.map(|&(decl, _)| decl).collect());
+    let doubtful: Vec<_> = doubtful.map(|&(decl, _)| decl).collect();
+    let unchecked = reaching_no_check(db, &doubtful, true)
+        .or_else(|| reaching_no_check(db, &doubtful, false))
+        .unwrap_or_default();
     if unchecked.is_empty() {
         return;
     }
@@ -70,13 +77,31 @@ fn check(cx: &mut FileContext<'_>) {
     }
 }
 
-/// Of all that the `waiting` tests reach, what reaches no check. One search serves them all, since tests share
-/// their helpers. Code with errors may hide an assertion, and so counts as one.
-fn reaching_no_check<'db>(db: &'db dyn Db, mut waiting: Vec<Decl<'db>>) -> FxHashSet<Decl<'db>> {
-    let mut unchecked: FxHashSet<_> = waiting.iter().copied().collect();
+/// Of all that `tests` reach, what reaches no check, or `None` if that is too much to read. One search
+/// serves them all, since tests share their helpers. Code with errors may hide an assertion, and so
+/// counts as one, as does code that is not read.
+fn reaching_no_check<'db>(
+    db: &'db dyn Db,
+    tests: &[Decl<'db>],
+    reads_other_files: bool,
+) -> Option<FxHashSet<Decl<'db>>> {
+    let own_file = tests.first()?.file(db);
+    let mut waiting = tests.to_vec();
+    let mut unchecked: FxHashSet<_> = tests.iter().copied().collect();
+    let mut in_other_files = 0;
     let mut users: FxHashMap<Decl<'db>, Vec<Decl<'db>>> = FxHashMap::default();
     let mut checking = Vec::new();
     while let Some(decl) = waiting.pop() {
+        if decl.file(db) != own_file {
+            if !reads_other_files {
+                checking.push(decl);
+                continue;
+            }
+            in_other_files += 1;
+            if in_other_files > MAX_IN_OTHER_FILES {
+                return None;
+            }
+        }
         let summary = summary(db, decl);
         if summary.checks || summary.has_errors {
             checking.push(decl);
@@ -92,5 +117,5 @@ fn reaching_no_check<'db>(db: &'db dyn Db, mut waiting: Vec<Decl<'db>>) -> FxHas
         unchecked.remove(&decl);
         checking.extend(users.remove(&decl).into_iter().flatten());
     }
-    unchecked
+    Some(unchecked)
 }

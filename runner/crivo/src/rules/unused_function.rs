@@ -1,7 +1,7 @@
 //! A function that is not exported and that nothing in its file reaches.
 
 use prova_messages::messages;
-use pulso_semantics::body::{LocalId, LocalKind};
+use pulso_semantics::body::ExprKind;
 use pulso_semantics::{Db, Decl, DeclKind, is_public, signature};
 use rustc_hash::FxHashMap;
 
@@ -29,10 +29,28 @@ messages! {
 }
 
 fn check_nested(cx: &DeclContext<'_>) {
-    for (id, local) in (0..).map(LocalId).zip(cx.locals) {
-        if local.kind == LocalKind::Function && is_meant_for_use(&local.name) && !cx.is_read(id) {
-            cx.report(finding(local.range, never_used(&local.name)));
+    let mut unused = FxHashMap::default();
+    for expr in cx.exprs {
+        if let ExprKind::Closure(closure) = &expr.kind
+            && let Some(function) =
+                closure.itself.filter(|&it| is_meant_for_use(&cx.local(it).name))
+        {
+            unused.insert(function, expr.range);
         }
+    }
+    if unused.is_empty() {
+        return;
+    }
+    // A function that only calls itself is not used.
+    for expr in cx.exprs {
+        if let ExprKind::Local(local) = expr.kind
+            && unused.get(&local).is_some_and(|own| !own.contains_range(expr.range))
+        {
+            unused.remove(&local);
+        }
+    }
+    for function in unused.into_keys().map(|id| cx.local(id)) {
+        cx.report(finding(function.range, never_used(&function.name)));
     }
 }
 

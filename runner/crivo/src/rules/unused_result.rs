@@ -12,10 +12,12 @@ rule! {
     name: "unused-result",
     pt: "Esta expressão só calcula um valor, e ele é jogado fora. Métodos como `ordenada` e \
          `aparar` devolvem um valor novo, sem mudar o original. Chamadas que têm algum efeito, \
-         como `remover`, são aceitas, e também o que está em `tente` ou em uma `medida`.",
+         como `remover`, são aceitas, e também o que está em `tente`, `assert_erro` ou \
+         `medida`.",
     en: "This expression only computes a value, which is thrown away. Methods such as `ordenada` \
          and `aparar` return a new value and leave the original alone. Calls that have an effect, \
-         such as `remover`, are accepted, and so is what stands in `tente` or in a `medida`.",
+         such as `remover`, are accepted, and so is what stands in `tente`, `assert_erro` or \
+         `medida`.",
     wrong: "funcao principal() {\n  seja notas = [7, 5]\n  notas.ordenada()\n  imprimir(notas)\n}\n",
     right: "funcao principal() {\n  seja notas = [7, 5]\n  imprimir(notas.ordenada())\n}\n",
     has_safe_fix: false,
@@ -105,13 +107,16 @@ fn only_computes<'db>(cx: &DeclContext<'db>, expr: &Expr<'db>) -> bool {
     }
 }
 
-/// The outermost bodies of `tente`, in order. There a value may be computed to see whether that fails.
+/// The outermost bodies of `tente` and actions of `assert_erro`, in order. There a value may be
+/// computed to see whether that fails.
 fn tried_ranges(cx: &DeclContext<'_>) -> Vec<TextRange> {
     let body = |expr: &Expr<'_>| match expr.kind {
         ExprKind::Try { body, .. } => Some(cx.expr(body).range),
         _ => None,
     };
     let mut ranges: Vec<_> = cx.exprs.iter().filter_map(body).collect();
+    let actions = cx.calls_of(&["assert_erro"]).filter_map(|it| it.call.arg(0));
+    ranges.extend(actions.map(|action| cx.expr(action).range));
     ranges.sort_by_key(|range| range.start());
     ranges.dedup_by(|inner, outer| outer.contains_range(*inner));
     ranges

@@ -92,8 +92,9 @@ fn bindings(cx: &DeclContext<'_>) -> FxHashMap<LocalId, Vec<TextSize>> {
     let mut bindings: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for pattern in cx.patterns {
         if let PatternKind::Bind(id) = pattern.kind {
-            // The rest of a list may include its `..`.
-            let name = cx.text()[pattern.range].trim_start_matches(['.', ' ']);
+            // The rest of a list starts with its `..`, and maybe a comment.
+            let is_before_name = |c: char| c.is_whitespace() || matches!(c, '.' | '/');
+            let name = cx.text()[pattern.range].rsplit(is_before_name).next().unwrap_or_default();
             bindings.entry(id).or_default().push(pattern.range.end() - TextSize::of(name));
         }
     }

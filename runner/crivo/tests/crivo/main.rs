@@ -163,3 +163,18 @@ fn an_edit_lints_only_its_declaration() {
     assert_eq!(relint("imprimir(1)"), 3);
     assert_eq!(relint("assert(1 < 2)"), 1);
 }
+
+#[test]
+fn a_test_that_reaches_too_much_to_read_is_taken_to_assert() {
+    let text = "importe \"./longo\"\nteste \"a\" { longo.f0() }\nteste \"b\" {}";
+    let findings_with = |links: usize| {
+        let link = |n| format!("exporte funcao f{n}() {{ f{}() }}\n", (n + 1) % links);
+        let chain = Source::Text(String::from_iter((0..links).map(link)).into());
+        let mut db = database(text);
+        db.set_source(Path::new("/project/longo.pulso"), chain);
+        let found = lint(&db, db.file(Path::new(PATH)), |_| Level::Warn);
+        Vec::from_iter(found.iter().map(|finding| &text[finding.range]))
+    };
+    assert_eq!(findings_with(1000), ["\"a\"", "\"b\""]);
+    assert_eq!(findings_with(1001), ["\"b\""]);
+}
