@@ -207,6 +207,10 @@ crate::messages! {
         pt: "o arquivo passa do limite de {limit} MiB",
         en: "the file is larger than the limit of {limit} MiB",
     }
+    too_large_once_formatted(limit) {
+        pt: "formatado, o arquivo passaria do limite de {limit} MiB, então ficou como estava",
+        en: "formatted, the file would be over the limit of {limit} MiB, so it was left as it is",
+    }
     nesting_too_deep(limit) {
         pt: "o código passa do limite de {limit} níveis de aninhamento",
         en: "the code nests deeper than the limit of {limit} levels",

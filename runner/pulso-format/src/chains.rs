@@ -1,4 +1,4 @@
-//! Runs of operators and of method calls, which break as one.
+//! Runs of operators, alternatives and method calls, which break as one.
 
 use pulso_syntax::ast::{AstNode, BinaryExpr, BinaryOp};
 use pulso_syntax::{Element, Elements, Kind, Node, count_line_ends};
@@ -38,6 +38,21 @@ impl<'a> Layout<'a> {
             self.document.dedent();
             self.document.close(group, hanging);
         }
+    }
+
+    /// `p | q | r`, with as many on each line as fit.
+    pub fn alternatives(&mut self, node: Node<'a>) {
+        let mut parts = node.elements();
+        let Some(first) = self.next(&mut parts) else { return };
+        self.element(first);
+        let group = self.document.open();
+        self.document.indent();
+        while let Some(part) = self.next(&mut parts) {
+            let is_bar = part.kind() == Kind::Pipe;
+            self.part(if is_bar { Separator::AlignedSpace } else { Separator::Fill }, part);
+        }
+        self.document.dedent();
+        self.document.close(group, None);
     }
 
     /// Two or more method calls that do not fit, or that the author broke, get a line each.

@@ -69,6 +69,7 @@ impl<'a> Layout<'a> {
         match node.kind() {
             Kind::TextExpr => self.text(node),
             Kind::BinaryExpr => self.operators(node),
+            Kind::OrPattern => self.alternatives(node),
             Kind::CallExpr | Kind::FieldExpr | Kind::IndexExpr | Kind::UnwrapExpr => {
                 self.postfix_chain(node);
             }

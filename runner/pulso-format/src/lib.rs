@@ -11,6 +11,7 @@ mod printer;
 mod sequences;
 
 use prova_messages::{Diagnostic, codes, syntax as say};
+use pulso_syntax::{MAX_FILE_SIZE, TextRange};
 
 pub use printer::WIDTH;
 
@@ -29,6 +30,12 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
         formatted.push('\u{feff}');
     }
     layout::file(text, before.root()).print(pulso_syntax::line_end(text), &mut formatted);
+    if formatted.len() > MAX_FILE_SIZE {
+        let message = say::too_large_once_formatted(MAX_FILE_SIZE >> 20);
+        let error =
+            Diagnostic::error(&codes::syntax::FILE_TOO_LARGE, TextRange::default(), message);
+        return Err(vec![error]);
+    }
     if formatted != text
         && let Some(range) = meaning::difference(&before, &pulso_syntax::parse(&formatted))
     {

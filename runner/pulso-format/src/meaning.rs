@@ -63,3 +63,25 @@ fn code(element: Element<'_>) -> Option<Fact<'_>> {
         },
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use pulso_syntax::parse;
+
+    #[test]
+    fn only_layout_may_change() {
+        let program = |body| parse(&format!("funcao f() {{ {body} }}"));
+        let differs =
+            |after| super::difference(&program("g(a - b, \"c\") /* d */"), &program(after));
+        assert_eq!(differs("g(\n  a-b,\n  \"c\",\n); /* d */"), None);
+        for changed in [
+            "g(a + b, \"c\") /* d */",
+            "g(a, -b, \"c\") /* d */",
+            "g(a - b, \"c \") /* d */",
+            "g(a - b, \"c\")",
+            "g(a - b, \"c\" /* d */",
+        ] {
+            assert!(differs(changed).is_some(), "{changed}");
+        }
+    }
+}

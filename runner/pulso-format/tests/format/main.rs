@@ -4,7 +4,7 @@ mod programs;
 
 use fastrand::Rng;
 use pulso_format::format;
-use pulso_syntax::{Kind, parse};
+use pulso_syntax::{Kind, MAX_FILE_SIZE, parse};
 
 const MESSY: &str = include_str!("messy.pulso");
 
@@ -39,9 +39,10 @@ fn a_syntax_error_is_given_back() {
 }
 
 #[test]
-fn a_result_that_means_something_else_is_refused() {
-    // Without its space, this field of a number would be a real.
-    assert_eq!(format("seja x = 1 .0").unwrap_err()[0].code.name, "cannot-format");
+fn a_result_past_the_size_limit_is_refused() {
+    let comment = "/".repeat(MAX_FILE_SIZE - "seja x=1\n".len());
+    let errors = format(&format!("seja x=1\n{comment}")).unwrap_err();
+    assert_eq!(errors[0].code.name, "file-too-large");
 }
 
 /// The node kinds and the tokens that carry meaning, and then the comments.

@@ -215,7 +215,7 @@ fn unary(p: &mut Parser<'_>, mark: Mark) {
 fn postfix(p: &mut Parser<'_>, mark: Mark) {
     atoms::atom(p);
     let mut links = 0;
-    let mut last = Kind::Error;
+    let mut last = None;
     loop {
         let kind = match p.kind() {
             Kind::Dot | Kind::QuestionDot => Kind::FieldExpr,
@@ -225,26 +225,25 @@ fn postfix(p: &mut Parser<'_>, mark: Mark) {
             Kind::Bang => Kind::UnwrapExpr,
             _ => return,
         };
-        if (last, kind) != (Kind::FieldExpr, Kind::CallExpr) {
+        if (last, kind) != (Some(Kind::FieldExpr), Kind::CallExpr) {
             p.link(&mut links);
         }
         match kind {
             _ if p.at(Kind::Eof) => return,
-            Kind::FieldExpr => field(p),
+            Kind::FieldExpr => field(p, last.is_none()),
             Kind::CallExpr => arguments(p),
             Kind::IndexExpr => index(p),
             _ => p.bump(),
         }
         p.finish(mark, kind);
-        last = kind;
+        last = Some(kind);
     }
 }
 
-fn field(p: &mut Parser<'_>) {
-    let is_number =
-        p.previous.kind == Kind::Integer && !p.text_from(0)[..p.previous.start].ends_with('.');
+fn field(p: &mut Parser<'_>, is_first_link: bool) {
+    let is_of_number = is_first_link && p.previous.kind == Kind::Integer;
     p.bump();
-    if is_number && (p.at_line_start() || !p.at(Kind::Ident)) && !p.at(Kind::Integer) {
+    if is_of_number && (p.at_line_start() || !p.at(Kind::Ident)) {
         let error = p.expectation(say::a_member_name());
         p.fail(error.with_hint(say::decimal_point()));
     } else if p.at_line_start() {
