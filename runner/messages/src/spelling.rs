@@ -24,12 +24,22 @@ pub fn nearest<'a>(
     let folded = fold(written);
     let length = folded.chars().count();
     let allowed = length / 3;
+    let own_letters = letters(&folded);
+    // The filters on length and letters only spare the edit distance, which is the costly part.
     candidates
         .into_iter()
         .filter(|&candidate| candidate != written && candidate.len() <= LONGEST)
         .filter(|it| !it.is_ascii() || it.len().abs_diff(length) <= allowed)
+        .filter(|it| {
+            !it.is_ascii() || (letters(it) & !own_letters).count_ones() as usize <= allowed
+        })
         .map(|candidate| (strsim::osa_distance(&folded, &fold(candidate)), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, it)| (distance, strsim::osa_distance(written, it), it))
         .map(|(_, candidate)| candidate)
+}
+
+/// The characters in `text`, as a set of bits. Several share a bit.
+fn letters(text: &str) -> u64 {
+    text.bytes().fold(0, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 64))
 }

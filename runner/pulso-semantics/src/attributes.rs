@@ -2,7 +2,9 @@
 
 use prova_messages::{Diagnostic, checker as say, codes::checker as code};
 use pulso_syntax::{LiteralValue, ast};
+use rustc_hash::FxHashSet;
 
+use crate::TestKind;
 use crate::suggestions::suggest;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,7 +27,11 @@ pub const ATTRIBUTE_NAMES: &[&str] =
 
 impl TestAttributes {
     /// Applies what is written on one test or group over what it inherited.
-    pub(crate) fn apply(&mut self, attribute: ast::Attribute<'_>) -> Result<(), Box<Diagnostic>> {
+    pub(crate) fn apply(
+        &mut self,
+        attribute: ast::Attribute<'_>,
+        on: TestKind,
+    ) -> Result<(), Box<Diagnostic>> {
         let Some(name) = attribute.name() else { return Ok(()) };
         let args: Vec<_> = attribute.args().collect();
         let usage = |example: &str| {
@@ -49,17 +55,20 @@ impl TestAttributes {
             }
             "tempo_limite" => self.timeout_ms = Some(number(1, "@tempo_limite(500)")?),
             "custo" => self.cost_ms = Some(number(0, "@custo(2000)")?),
+            "repeticoes" if !matches!(on, TestKind::Property | TestKind::Group) => {
+                let message = say::only_properties_repeat();
+                let error = Diagnostic::error(&code::INVALID_ATTRIBUTE, attribute.range(), message);
+                return Err(Box::new(error.with_hint(say::repeat_from_the_command_line())));
+            }
             "repeticoes" => self.repetitions = Some(number(1, "@repeticoes(1000)")?),
             "exclusivo" if args.is_empty() => self.is_exclusive = true,
             "exclusivo" => return Err(usage("@exclusivo")),
             "tags" => {
                 let tags: Option<Vec<_>> = args.iter().copied().map(text).collect();
                 let tags = tags.filter(|tags| !tags.is_empty());
-                for tag in tags.ok_or_else(|| usage("@tags(\"rede\", \"lento\")"))? {
-                    if !self.tags.contains(&tag) {
-                        self.tags.push(tag);
-                    }
-                }
+                self.tags.extend(tags.ok_or_else(|| usage("@tags(\"rede\", \"lento\")"))?);
+                let mut seen = FxHashSet::default();
+                self.tags.retain(|tag| seen.insert(tag.clone()));
             }
             _ => return Err(Box::new(unknown(name))),
         }

@@ -7,7 +7,7 @@ use pulso_syntax::{AstNode, ast};
 use smol_str::SmolStr;
 use text_size::TextRange;
 
-use crate::suggestions::{did_you_mean, suggest};
+use crate::suggestions::{MAX_CANDIDATES, did_you_mean, suggest};
 use crate::{Db, Decl, File, LIBRARY_MODULES, Source, is_public, library_file, scope};
 
 /// The file that `written` names when imported from `importer`. `None` for a library module.
@@ -119,6 +119,10 @@ pub(crate) fn member_error(db: &dyn Db, module: File, name: ast::Name<'_>) -> Di
             .with_hint(say::add_export(name.text()));
     }
     let message = say::not_in_module(name.text(), &module_name);
-    let public = names.iter().filter(|&(_, decl)| is_public(db, decl)).map(|(name, _)| name);
+    let public = names
+        .iter()
+        .take(MAX_CANDIDATES)
+        .filter(|&(_, decl)| is_public(db, decl))
+        .map(|(name, _)| name);
     suggest(Diagnostic::error(&code::UNKNOWN_NAME, name.range(), message), name, public)
 }

@@ -13,6 +13,8 @@ use crate::{Db, Decl, DeclKind, DeclaredTest, File, TestAttributes, TestKind, pa
 
 /// Each name of a global `seja (a, b)` reads the whole declaration, so their cost is quadratic.
 const MAX_NAMES_IN_A_GLOBAL: usize = 256;
+/// They are searched for each type that the declaration writes.
+const MAX_TYPE_PARAMS: usize = 256;
 
 #[derive(Default, salsa::SalsaValue)]
 pub(crate) struct Items<'db> {
@@ -209,7 +211,7 @@ impl<'db> Collector<'db> {
         }
         let names = || pattern.into_iter().flat_map(bound_names);
         if let Some(excess) = names().nth(MAX_NAMES_IN_A_GLOBAL) {
-            let message = say::too_many_globals_at_once(MAX_NAMES_IN_A_GLOBAL);
+            let message = say::too_many_names_at_once(MAX_NAMES_IN_A_GLOBAL);
             whole.errors.push(Diagnostic::error(&code::TOO_COMPLEX, excess.range(), message));
         }
         let parts: Vec<_> = (names().take(MAX_NAMES_IN_A_GLOBAL))
@@ -244,7 +246,7 @@ impl<'db> Collector<'db> {
         }
         let mut attributes = container.attributes.clone();
         for attribute in item.attributes() {
-            let applied = Arc::make_mut(&mut attributes).apply(attribute);
+            let applied = Arc::make_mut(&mut attributes).apply(attribute, kind);
             if let Err(error) = applied
                 && self.errors_in(attribute.node()).is_empty()
             {
@@ -284,10 +286,16 @@ impl<'db> Collector<'db> {
                 say::misplaced_attribute(),
             )
         });
+        let mut written = type_params.into_iter();
+        let type_params = written.by_ref().take(MAX_TYPE_PARAMS).map(Some).map(name_of).collect();
+        let excess = written.next().map(|name| {
+            let message = say::too_many_names_at_once(MAX_TYPE_PARAMS);
+            Diagnostic::error(&code::TOO_COMPLEX, name.range(), message)
+        });
         Draft {
             is_exported: item.is_exported(),
-            type_params: type_params.into_iter().map(|name| name_of(Some(name))).collect(),
-            errors: errors.into_iter().collect(),
+            type_params,
+            errors: errors.into_iter().chain(excess).collect(),
             ..Draft::new(kind, name_of(name), item.node())
         }
     }

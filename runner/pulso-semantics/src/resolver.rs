@@ -82,6 +82,12 @@ impl<'db> Resolver<'db> {
         found
     }
 
+    /// Whether an error is still worth a search for its hint or its fix. After many, it is not: each
+    /// search may read the whole declaration.
+    pub(crate) fn has_few_errors(&self) -> bool {
+        self.diagnostics.len() < 20
+    }
+
     /// The file's names, or none if they are too many to search for each error.
     pub(crate) fn names_to_search(&self) -> impl Iterator<Item = (&'db str, Decl<'db>)> + use<'db> {
         let is_small = self.file_scope.iter().len() <= MAX_CANDIDATES;

@@ -124,6 +124,9 @@ impl<'db> Resolver<'db> {
 
     fn unknown_type(&self, name: ast::Name<'_>, message: prova_messages::Message) -> Diagnostic {
         let error = Diagnostic::error(&code::UNKNOWN_TYPE, name.range(), message);
+        if !self.has_few_errors() {
+            return error;
+        }
         let error = match name.text().chars().count() == 1 && name.is_capitalized() {
             true => error.with_hint(say::declare_type_param(name.text())),
             false => error,

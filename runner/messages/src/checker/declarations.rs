@@ -59,6 +59,14 @@ crate::messages! {
         pt: "estes argumentos não servem para `@{name}`",
         en: "these arguments do not suit `@{name}`",
     }
+    only_properties_repeat() {
+        pt: "`@repeticoes` diz quantas entradas uma `propriedade` recebe, e aqui não teria efeito",
+        en: "`@repeticoes` says how many inputs a `propriedade` gets, and would do nothing here",
+    }
+    repeat_from_the_command_line() {
+        pt: "para rodar um teste várias vezes, use `prova test --repeat N`",
+        en: "to run a test many times, use `prova test --repeat N`",
+    }
     rows_must_be_a_list(ty) {
         pt: "as linhas de uma tabela são uma lista ou um intervalo, mas isto é `{ty}`",
         en: "a table's rows are a list or a range, but this is `{ty}`",
@@ -75,7 +83,7 @@ crate::messages! {
         pt: "esta função passa do limite de {limit} variáveis locais",
         en: "this function is over the limit of {limit} local variables",
     }
-    too_many_globals_at_once(limit) {
+    too_many_names_at_once(limit) {
         pt: "esta declaração passa do limite de {limit} nomes",
         en: "this declaration is over the limit of {limit} names",
     }

@@ -107,11 +107,10 @@ impl<'db> Checker<'db> {
                     .with_hint(say::copy_to_var(&local.name))
             }
             LocalKind::Let => {
-                let path = self.names.decl.syntax(self.db).path_covering(local.range);
-                let keyword = path
-                    .filter_map(ast::Let::cast)
-                    .last()
-                    .and_then(|it| it.node().token(Kind::SejaKw));
+                let syntax = self.names.has_few_errors().then(|| self.names.decl.syntax(self.db));
+                let path = syntax.into_iter().flat_map(|it| it.path_covering(local.range));
+                let binding = path.filter_map(ast::Let::cast).last();
+                let keyword = binding.and_then(|it| it.node().token(Kind::SejaKw));
                 let fix = keyword.map(|it| {
                     Fix::suggested(say::replace_with("var"), [Edit::replace(it.range(), "var")])
                 });

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use prova_messages::{Diagnostic, checker as say, codes::checker as code};
+use prova_messages::{checker as say, codes::checker as code};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use text_size::TextRange;
@@ -12,7 +12,7 @@ use super::nested_functions::NestedFunction;
 use crate::body::{ExprId, ExprKind, Local, LocalId, LocalKind};
 use crate::{Target, Ty};
 
-const MAX_LOCALS: u32 = 10_000;
+pub(super) const MAX_LOCALS: u32 = 10_000;
 
 #[derive(Default)]
 pub(super) struct Locals<'db> {
@@ -139,13 +139,11 @@ impl<'db> Checker<'db> {
         range: TextRange,
         kind: LocalKind,
     ) -> LocalId {
-        self.locals.frame().named_locals += u32::from(!name.is_empty());
-        if self.locals.frame().named_locals > MAX_LOCALS {
-            self.report_once(Diagnostic::error(
-                &code::TOO_COMPLEX,
-                range,
-                say::too_many_locals(MAX_LOCALS),
-            ));
+        if !name.is_empty() {
+            self.locals.frame().named_locals += 1;
+            if self.locals.frame().named_locals == MAX_LOCALS + 1 {
+                self.names.error(&code::TOO_COMPLEX, range, say::too_many_locals(MAX_LOCALS));
+            }
         }
         self.locals.all.push(Local {
             name,

@@ -132,7 +132,8 @@ impl<'db> Checker<'db> {
             _ => None,
         };
         let mut candidates = self.field_names(ty);
-        let all_methods = methods(self.db, ty).into_iter().flat_map(|all| all.iter());
+        let all_methods =
+            methods(self.db, ty).into_iter().flat_map(|all| all.iter().take(MAX_CANDIDATES));
         candidates.extend(
             all_methods.filter(|&(_, decl)| self.can_see_method(decl)).map(|(name, _)| name),
         );

@@ -1,11 +1,14 @@
 //! Patterns, and the locals that they bind.
 
+use std::collections::BTreeSet;
+
 use prova_messages::{Diagnostic, checker as say, codes::checker as code};
 use pulso_syntax::{LiteralValue, ast};
 use smol_str::SmolStr;
 use text_size::TextRange;
 
 use super::arguments::listed;
+use super::locals::MAX_LOCALS;
 use super::paths::Meaning;
 use super::{Checker, Expect};
 use crate::body::{ExprKind, LocalId, LocalKind, Pattern, PatternId, PatternKind};
@@ -192,8 +195,10 @@ impl<'db> Checker<'db> {
         let Some(range) = written.filter(|_| !name.is_empty()).map(ast::Name::range) else {
             return PatternKind::Wildcard;
         };
+        // Past the limit there is an error already, and the searches would take quadratic time.
         let namesake = |all: &[LocalId]| {
-            all.iter().copied().rfind(|&local| self.locals.get(local).name == name)
+            let searched = if all.len() > MAX_LOCALS as usize { &[] } else { all };
+            searched.iter().copied().rfind(|&local| self.locals.get(local).name == name)
         };
         let (repeated, shared) = (namesake(&binder.bound), namesake(&binder.shared));
         if repeated.is_some() {
@@ -222,23 +227,20 @@ impl<'db> Checker<'db> {
         binder: &mut Binder,
     ) -> PatternKind {
         let (bound_before, shared_before) = (binder.bound.len(), binder.shared.len());
-        let (mut ids, mut all_bound) = (Vec::new(), Vec::new());
+        let (mut ids, mut all_bound) = (Vec::new(), BTreeSet::new());
         let mut is_reported = false;
         for alternative in or.alternatives() {
             ids.push(self.pattern(Some(alternative), ty, binder));
-            let bound = binder.bound.split_off(bound_before);
-            let added: Vec<_> =
-                bound.iter().copied().filter(|local| !all_bound.contains(local)).collect();
-            let lacking = all_bound.iter().find(|local| !bound.contains(local));
-            if let Some(&local) =
-                lacking.or(added.first()).filter(|_| ids.len() > 1 && !is_reported)
+            let bound: BTreeSet<_> = binder.bound.drain(bound_before..).collect();
+            if ids.len() > 1
+                && !is_reported
+                && let Some(&local) = all_bound.symmetric_difference(&bound).next()
             {
                 let message = say::not_in_every_alternative(&self.locals.get(local).name);
                 self.names.error(&code::INVALID_PATTERN, alternative.range(), message);
                 is_reported = true;
             }
-            binder.shared.extend(&added);
-            all_bound.extend(added);
+            binder.shared.extend(bound.into_iter().filter(|&local| all_bound.insert(local)));
         }
         binder.shared.truncate(shared_before);
         binder.bound.extend(all_bound);

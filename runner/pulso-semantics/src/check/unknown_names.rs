@@ -18,11 +18,14 @@ impl<'db> Checker<'db> {
     pub(super) fn unknown_name(&self, name: ast::Name<'db>, position: Position) -> Diagnostic {
         let (text, range) = (name.text(), name.range());
         let error = Diagnostic::error(&code::UNKNOWN_NAME, range, say::unknown_name(&text));
+        if !self.names.has_few_errors() {
+            return error;
+        }
         if self.is_member_of_receiver(&text) {
             let meant = format!("isto.{text}");
             return did_you_mean(error, range, &meant).with_hint(say::reach_through_this(meant));
         }
-        if let Some(declared) = self.declared_out_of_reach(name) {
+        if let Some(declared) = binding_in(self.names.decl.syntax(self.db), &text) {
             let hint = if declared.start() < range.start() {
                 say::its_block_ended()
             } else {
@@ -63,13 +66,6 @@ impl<'db> Checker<'db> {
         let ty = &self.locals.get(receiver).ty;
         self.field_names(ty).contains(&name)
             || methods(self.db, ty).is_some_and(|all| all.get(name).is_some())
-    }
-
-    /// Where this body binds `name`, in a block that has ended or further down.
-    fn declared_out_of_reach(&self, name: ast::Name<'db>) -> Option<TextRange> {
-        // The search reads the whole body, which must not happen for each of a thousand errors.
-        let is_worth_it = self.names.diagnostics.len() < 20;
-        is_worth_it.then(|| binding_in(self.names.decl.syntax(self.db), &name.text()))?
     }
 
     fn is_local_of_a_hook(&self, name: &str) -> bool {
@@ -114,6 +110,7 @@ impl<'db> Checker<'db> {
     }
 }
 
+/// Where `syntax` binds `name`, in whichever block.
 fn binding_in(syntax: Node<'_>, name: &str) -> Option<TextRange> {
     let bound =
         syntax.descendants().skip(1).filter_map(|node| match ast::NamePattern::cast(node) {

@@ -99,3 +99,23 @@ fn a_long_way_to_a_cycle_is_no_cycle() {
     let workspace = Workspace::new(&[("a", &format!("{links}seja g1000 = g998"))]);
     assert_eq!(workspace.errors(workspace.file("a")).len(), 3);
 }
+
+#[test]
+fn too_many_names_are_one_error() {
+    let names =
+        |prefix: &str, count| Vec::from_iter((0..count).map(|n| format!("{prefix}{n}"))).join(", ");
+    let shapes = [
+        (10_000, "a", "funcao f() { escolha [1] { [NAMES] => {}, _ => {} } }"),
+        (256, "a", "seja (NAMES) = falhar(\"\")"),
+        (256, "T", "funcao f<NAMES>() {}"),
+    ];
+    for (limit, prefix, shape) in shapes {
+        let too_complex = |count| {
+            let workspace =
+                Workspace::new(&[("a", &shape.replace("NAMES", &names(prefix, count)))]);
+            let errors = workspace.errors(workspace.file("a"));
+            errors.iter().filter(|error| error.starts_with("too-complex")).count()
+        };
+        assert_eq!([limit, limit + 1, limit + 50].map(too_complex), [0, 1, 1], "{shape}");
+    }
+}
