@@ -112,3 +112,37 @@ fn accept_selects_by_what_changed_too() {
     let run = project.prova(&["accept", "--changed"]).exits(0);
     assert!(run.stdout.starts_with("aceito: suite.pulso:4:"), "{}", run.stdout);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_change_that_git_does_not_list_under_the_files_name_selects_too() {
+    let project = Sandbox::new(&[(".gitignore", "gerado.pulso\n")]);
+    let mut suite = String::new();
+    for (name, path) in [("link", "link"), ("modulo", "modulo/x"), ("gerado", "gerado")] {
+        suite += &format!("importe \"./{path}\" como {name}\nteste \"{name}\" {{ {name}.X }}\n");
+    }
+    project.write("suite.pulso", suite);
+    for path in ["alvo.pulso", "modulo/x.pulso", "gerado.pulso"] {
+        project.write(path, "exporte seja X = 1\n");
+    }
+    std::os::unix::fs::symlink("alvo.pulso", project.root.join("link.pulso")).unwrap();
+    let module = project.root.join("modulo").display().to_string();
+    for folder in [&module, "."] {
+        git(&project, &["-C", folder, "init"]);
+        if folder == "." {
+            let inner = format!("./{}/modulo", project.root.file_name().unwrap().display());
+            git(&project, &["submodule", "add", "./nowhere", &inner]);
+        }
+        git(&project, &["-C", folder, "add", "."]);
+        git(&project, &["-C", folder, "commit", "-m", "first"]);
+    }
+    let selected = || {
+        let listed = project.prova(&["list", "--changed", "--format", "json"]).exits(0).json();
+        Vec::from_iter(listed.iter().map(|case| case["name"].as_str().unwrap().to_owned()))
+    };
+    assert_eq!(selected(), ["gerado"]);
+    project.write("alvo.pulso", "exporte seja X = 2\n");
+    assert_eq!(selected(), ["link", "gerado"]);
+    project.write("modulo/x.pulso", "exporte seja X = 2\n");
+    assert_eq!(selected(), ["link", "modulo", "gerado"]);
+}

@@ -37,9 +37,14 @@ impl Project {
         let inside = || revision.changed.iter().filter(|path| path.starts_with(self.root()));
         let (has_changed_file, has_changed_data) =
             (inside().count() > 0, inside().any(|it| !is_source(it)));
+        let (tracked, mut doubts) = (revision.tracked()?, FxHashMap::default());
         let mut reaching = Blocking::by(db, move |decl| {
-            if !decl.file(db).is_library(db) {
-                return changed.contains(&decl) || has_errors(db, decl);
+            let file = decl.file(db);
+            if !file.is_library(db) {
+                let doubt = || tracked.may_hide_a_change(self.source(file).path());
+                return changed.contains(&decl)
+                    || *doubts.entry(file).or_insert_with(doubt)
+                    || has_errors(db, decl);
             }
             let name = decl.qualified_name(db);
             let effects = Effects::of_library(&name);

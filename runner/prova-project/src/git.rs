@@ -1,6 +1,7 @@
 //! A project as it was at a git revision. The checkout is only read.
 
 mod checkout;
+mod tracked;
 
 use std::ffi::OsStr;
 use std::io::{BufRead, Read, Seek, Write};
@@ -36,7 +37,9 @@ impl Revision {
             Err(_) => return Err(text::unknown_revision(name)),
         };
         let commit = String::from_utf8_lossy(&commit).trim().to_owned();
-        let diff = ["diff", "--name-only", "--no-renames", "--no-relative", "-z", &commit, "--"];
+        // These override what a user's git configuration could hide or respell.
+        let plain = ["--no-renames", "--no-relative", "--ignore-submodules=untracked"];
+        let diff = [&["diff", "--name-only", "-z"], &plain[..], &[&commit, "--"]].concat();
         let untracked = ["ls-files", "--others", "--exclude-standard", "-z"];
         let names = [succeed(&top, &diff, b"")?, succeed(&top, &untracked, b"")?].concat();
         let names = String::from_utf8_lossy(&names);
