@@ -70,3 +70,22 @@ fn bash_completes_an_option() {
     let run = Run::of(&mut std::process::Command::new("bash"), script.as_bytes());
     assert_eq!(run.exits(0).stdout, "--fail-fast\n");
 }
+
+#[test]
+fn junit_gives_each_case_a_name_of_its_own() {
+    let project = Sandbox::suite(&"teste \"a\\tb\" {}\ngrupo \"g\" { teste \"c\" {} }\n".repeat(2));
+    project.prova(&["test", "--junit", "junit.xml"]).exits(0);
+    let report = String::from_utf8(project.read("junit.xml")).unwrap();
+    let report = roxmltree::Document::parse(&report).unwrap();
+    let cases = report.descendants().filter(|node| node.has_tag_name("testcase"));
+    let names = Vec::from_iter(cases.filter_map(|case| case.attribute("name")));
+    assert_eq!(names, [r"a\tb", "g › c", r"a\tb #2", "g #2 › c"]);
+}
+
+#[test]
+fn quoted_source_is_no_workflow_command() {
+    let project = Sandbox::suite("teste \"a\" { \"##[error]\" + 1 }\n");
+    let run = project.prova(&["test", "--format", "github"]).exits(1);
+    let printed = run.stdout + &run.stderr;
+    assert!(printed.lines().all(|line| !line.contains("##[")), "{printed}");
+}

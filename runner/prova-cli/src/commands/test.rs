@@ -84,6 +84,7 @@ fn open(options: &Options, console: &mut Console) -> Outcome<Search> {
 fn show_problems(findings: &Findings, search: &Search, console: &mut Console) -> bool {
     let has_errors = findings.show_problems(search, console);
     if search.settings.format == Format::Github {
+        console.err.text = report::github::without_commands(&console.err.text);
         findings.problems.iter().for_each(|it| report::github::problem(&mut console.out, it));
     }
     console.flush();

@@ -49,7 +49,7 @@ fn annotate(page: &mut Page, level: &str, location: &Location, title: &str, mess
 }
 
 fn data(text: &str) -> String {
-    harmless(text).replace('%', "%25").replace('\n', "%0A")
+    harmless(text).replace('%', "%25").replace('\n', "%0A").replace("##[", r"##\[")
 }
 
 fn property(text: &str) -> String {
@@ -57,7 +57,7 @@ fn property(text: &str) -> String {
 }
 
 /// The runner obeys a line that starts with `::` after any spaces, and `##[` anywhere in a line.
-fn without_commands(report: &str) -> String {
+pub(crate) fn without_commands(report: &str) -> String {
     let lines =
         report.split_inclusive('\n').map(|line| match line.trim_start().starts_with("::") {
             true => line.replacen("::", r"\::", 1),

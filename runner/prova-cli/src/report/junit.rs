@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use prova_exec::{Outcome, Verdict, harmless};
 use prova_messages::Lang;
-use prova_project::Selected;
+use prova_project::{ID_SEPARATOR, Selected, split_id};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::CaseResult;
@@ -46,9 +46,11 @@ pub(super) fn write(
 
 fn test_case(case: &Selected, result: &CaseResult, lang: Lang) -> Option<TestCase> {
     let verdict = result.verdict.as_ref()?;
-    // The id keeps apart two cases of one name.
-    let number = case.id.rsplit_once(" #").filter(|(id, _)| id.ends_with(case.name()));
-    let name = case.title() + &number.map(|(_, number)| format!(" #{number}")).unwrap_or_default();
+    // Only the id keeps apart two cases, or two groups, of one name.
+    let name = match split_id(&case.id).1.filter(|names| names.contains(" #")) {
+        Some(names) => names.replace(ID_SEPARATOR, " › "),
+        None => case.title(),
+    };
     let mut test = TestCase::new(xml(&name), status(verdict, lang));
     test.set_classname(xml(case.catalog.id())).set_time(Duration::from_micros(verdict.duration_us));
     let location = case.location();
