@@ -240,7 +240,11 @@ impl<'a> Chooser<'a> {
         let catalog = self.catalog;
         let line_of = |offset| catalog.source.position(offset, Columns::Utf8).line;
         let is_on_line = |at: TextRange| (line_of(at.start())..=line_of(at.end())).contains(&line);
-        let mut around: Vec<usize> = (0..catalog.items.len()).collect();
+        let before = |line| catalog.items.partition_point(|it| line_of(it.range.start()) < line);
+        // Of the items that start above the line, only the last and its groups can reach it.
+        let above =
+            std::iter::successors(before(line).checked_sub(1), |&it| catalog.items[it].parent);
+        let mut around: Vec<usize> = above.chain(before(line)..before(line + 1)).collect();
         around.retain(|&item| is_on_line(catalog.items[item].range));
         let outer: FxHashSet<usize> =
             around.iter().filter_map(|&item| catalog.items[item].parent).collect();

@@ -94,7 +94,7 @@ struct Last {
 /// What changed on disk.
 #[derive(Default)]
 struct Changes {
-    paths: Vec<PathBuf>,
+    paths: BTreeSet<PathBuf>,
     /// A process can read any of the project's files.
     concerns_processes: bool,
 }
@@ -180,7 +180,7 @@ impl Watch {
             // Saving the same text again is no change.
             if !is_known || !reloaded.is_empty() {
                 changes.concerns_processes |= discovery.enters(path, path.is_dir());
-                changes.paths.push(path.clone());
+                changes.paths.insert(path.clone());
             }
             may_add_or_remove |= !is_known;
             edited.extend(reloaded);
@@ -281,9 +281,12 @@ impl Last {
 }
 
 impl Changes {
+    /// Whether a changed path is one of `read`, or is inside or around one.
     fn touch(&self, read: &BTreeSet<PathBuf>) -> bool {
-        let mut pairs =
-            self.paths.iter().flat_map(|changed| read.iter().map(move |read| (changed, read)));
-        pairs.any(|(changed, read)| changed.starts_with(read) || read.starts_with(changed))
+        read.iter().any(|read| {
+            // What is inside a folder sorts right after it.
+            self.paths.range(read.clone()..).next().is_some_and(|changed| changed.starts_with(read))
+                || read.ancestors().any(|folder| self.paths.contains(folder))
+        })
     }
 }
