@@ -35,6 +35,16 @@ fn a_file_keeps_its_mode_and_a_link_to_it_stays_a_link() {
 
 #[cfg(unix)]
 #[test]
+fn a_file_that_is_also_found_through_a_link_can_be_changed() {
+    let project = Sandbox::suite("teste  \"a\" { assert_eq(-1.0 / 0.0, _) }\n");
+    std::os::unix::fs::symlink("suite.pulso", project.root.join("link.pulso")).unwrap();
+    project.prova(&["fmt"]).exits(0);
+    project.prova(&["accept"]).exits(0);
+    assert_eq!(project.read("link.pulso"), b"teste \"a\" { assert_eq(-1.0 / 0.0, -INFINITO) }\n");
+}
+
+#[cfg(unix)]
+#[test]
 fn no_link_is_followed_out_of_the_project() {
     use std::os::unix::fs::symlink;
     let project = Sandbox::new(&[("../fora/x.pulso", "teste \"a\" { assert_eq(1 + 1, _) }\n")]);

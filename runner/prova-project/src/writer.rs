@@ -128,7 +128,9 @@ impl Project<'_> {
                 Some(Entry::File(after.clone().into()))
             }
             (Content::Text { before: Some(before), after }, Some(Entry::File(bytes))) => {
-                let same = Encoding::decode(bytes).ok().filter(|(text, _)| text == before);
+                // It may have been given this very change already, through a link.
+                let same =
+                    Encoding::decode(bytes).ok().filter(|(it, _)| it == before || it == after);
                 let (_, encoding) = same.ok_or_else(text::changed_since_read)?;
                 Some(Entry::File(encoding.encode(after)))
             }

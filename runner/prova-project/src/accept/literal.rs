@@ -67,6 +67,7 @@ fn is_literal(expression: Expr) -> bool {
     let holds = |part: Option<Expr>| part.is_some_and(is_literal);
     match expression {
         Expr::Literal(_) | Expr::Hole(_) => true,
+        Expr::Name(it) => it.node().text() == "INFINITO",
         Expr::Text(it) => !it.is_interpolated(),
         Expr::Paren(it) => holds(it.inner()),
         Expr::Unary(it) => it.op() == Some(UnaryOp::Negate) && holds(it.operand()),
