@@ -52,6 +52,11 @@ impl Project {
         (Self::with_database(root, |root, loader| Database::observed(root, loader, &log)), log)
     }
 
+    /// A project whose files are read by `loader` rather than from the disk.
+    pub fn with_loader(root: &Path, loader: Arc<dyn SourceLoader>) -> Self {
+        Self::with_database(root, |root, _| Database::new(root, loader))
+    }
+
     fn with_database(
         root: &Path,
         open: impl FnOnce(PathBuf, Arc<dyn SourceLoader>) -> Database,

@@ -125,23 +125,36 @@ fn plan_around_faults(project: &Project, cases: &[Selected], settings: &Settings
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use prova_exec::{Cancel, Event, Outcome::Passed, Pool};
+    use pulso_semantics::{Source, SourceLoader};
 
     use super::*;
     use crate::search::{Choice, Scrutiny};
+
+    /// The checker panics when it follows the import.
+    struct Faulty;
+
+    impl SourceLoader for Faulty {
+        fn load(&self, path: &Path) -> Source {
+            let importing = r#"importe { UM } de "./faulty"
+                teste "a" {}
+                teste "b" para n em 0..2 { assert(UM >= n) }
+                teste "c" {}"#;
+            match path.file_stem().and_then(|stem| stem.to_str()) {
+                Some("a") => Source::Text(importing.into()),
+                Some("b") => Source::Text(r#"teste "d" {}"#.into()),
+                _ => panic!("a fault"),
+            }
+        }
+    }
 
     #[test]
     fn a_panic_of_the_checker_costs_only_the_tests_that_reach_it() {
         let root = std::env::temp_dir();
         let files = [root.join("a.pulso"), root.join("b.pulso")];
-        let observer = |query: &str| assert_ne!(query, "imported_decl");
-        let mut project = Project::observed(&root, observer);
-        let faulty = r#"importe { UM } de "./b"
-            teste "a" {}
-            teste "b" para n em 0..2 { assert(UM >= n) }
-            teste "c" {}"#;
-        project.set_overlay(&files[0], faulty.into());
-        project.set_overlay(&files[1], "exporte seja UM = 1\nteste \"d\" {}".into());
+        let project = Project::with_loader(&root, Arc::new(Faulty));
         let settings = Settings::default();
 
         let findings = Choice::all_of(&root).find(&project, &files, 1, &settings, Scrutiny::Errors);
