@@ -33,6 +33,14 @@ pub fn decl_diagnostics<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Vec<Diagnostic
     errors.map(|error| error.clone().made_absolute(decl.offset(db))).collect()
 }
 
+/// The errors of `decl` that a syntax error in it keeps from being reported. They may be wrong, but
+/// an editor can offer their fixes to one who asks.
+pub fn withheld_diagnostics<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Vec<Diagnostic> {
+    let is_withholding = !decl.early_errors(db).is_empty();
+    let errors = is_withholding.then(|| checker_errors(db, decl)).into_iter().flatten().flatten();
+    errors.map(|error| error.clone().made_absolute(decl.offset(db))).collect()
+}
+
 /// Whether `decl` blocks the cases that reach it. Code may be compiled only when nothing among its
 /// [`crate::dependencies`], however far, has errors.
 pub fn has_errors<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
@@ -45,6 +53,10 @@ fn own_errors<'db>(db: &'db dyn Db, decl: Decl<'db>) -> [&'db [Diagnostic]; 2] {
     if !early.is_empty() || is_part_of_broken_text(db, decl) {
         return [early, &[]];
     }
+    checker_errors(db, decl)
+}
+
+fn checker_errors<'db>(db: &'db dyn Db, decl: Decl<'db>) -> [&'db [Diagnostic]; 2] {
     [
         if decl.has_header(db) { &header(db, decl).diagnostics } else { &[] },
         if decl.has_body(db) { &body(db, decl).diagnostics } else { &[] },

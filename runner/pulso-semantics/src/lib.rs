@@ -42,7 +42,9 @@ pub use check::{body, global_type};
 pub use db::{Database, Db, File, QueryLog, Source, SourceLoader, parse};
 pub use decl::{Decl, DeclKind};
 pub use declared_tests::{DeclaredTest, Setup, TestKind, declared_tests, setup};
-pub use diagnostics::{decl_diagnostics, file_diagnostics, has_errors, syntax_diagnostics};
+pub use diagnostics::{
+    decl_diagnostics, file_diagnostics, has_errors, syntax_diagnostics, withheld_diagnostics,
+};
 pub use groups::visible_group_bindings;
 pub use header::header_references;
 pub use imports::{import_path, imported_decl, imported_module};

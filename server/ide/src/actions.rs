@@ -66,6 +66,8 @@ fn touches(one: TextRange, other: TextRange) -> bool {
 /// The fixes that compile errors and lints carry.
 fn fixes(analysis: &Analysis, file: File, range: TextRange) -> Vec<Action> {
     let diagnostics = analysis.project.diagnostics(file, &analysis.settings).into_iter();
+    let diagnostics =
+        diagnostics.chain(editing::fixes::withheld_errors(analysis.db(), file, range));
     let (db, here) =
         (analysis.db(), Vec::from_iter(diagnostics.filter(|it| touches(it.range, range))));
     let silencing = here

@@ -21,7 +21,9 @@ impl<'db> Checker<'db> {
             self.report_mismatch(id, target, because);
             // Its place gets the type that it asked for, so the error does not come up again.
             self.types.unify(target, &Ty::Error);
-            self.exprs[id.index()].ty = Ty::Error;
+            let actual = std::mem::replace(&mut self.exprs[id.index()].ty, Ty::Error);
+            // An editor still asks what it was.
+            self.push(ExprKind::Error, actual, self.range(id));
             id
         })
     }

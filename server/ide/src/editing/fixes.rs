@@ -3,7 +3,7 @@
 use prova_messages::{Diagnostic, Edit, Message, codes::checker as code, editing as text, fold};
 use pulso_semantics::{
     Db, Decl, DeclKind, File, LIBRARY_MODULES, file_diagnostics, imported_module, is_public,
-    library_file, parse, scope,
+    library_file, parse, scope, withheld_diagnostics,
 };
 use pulso_syntax::{AstNode, Kind, ast, is_identifier, normalize, quote};
 use text_size::TextRange;
@@ -12,7 +12,7 @@ use super::imports::{Access, access, new_import, path_between};
 use super::occurrences::occurrence_at;
 use super::signature::token_before;
 use super::symbol::Symbol;
-use super::typed::declarations_at;
+use super::typed::{declarations_at, declarations_in};
 use crate::Analysis;
 use crate::actions::{Action, Effect};
 
@@ -37,8 +37,8 @@ pub(crate) fn across_files(analysis: &Analysis, file: File, range: TextRange) ->
             _ => Vec::new(),
         }
     };
-    let errors =
-        file_diagnostics(db, file).into_iter().filter(|it| it.range.intersect(range).is_some());
+    let errors = file_diagnostics(db, file).into_iter().chain(withheld_errors(db, file, range));
+    let errors = errors.filter(|it| it.range.intersect(range).is_some());
     let actions = errors.map(offers).flat_map(|offers| {
         let is_preferred = offers.len() == 1;
         offers.into_iter().map(move |(title, edits)| Action {
@@ -47,6 +47,15 @@ pub(crate) fn across_files(analysis: &Analysis, file: File, range: TextRange) ->
         })
     });
     actions.collect()
+}
+
+/// The errors of the half-typed declarations in `range`, which are not underlined.
+pub(crate) fn withheld_errors(
+    db: &dyn Db,
+    file: File,
+    range: TextRange,
+) -> impl Iterator<Item = Diagnostic> {
+    declarations_in(db, file, range).flat_map(move |decl| withheld_diagnostics(db, decl))
 }
 
 /// The module that the name at `range` is looked up in, after a dot or in an import's list.

@@ -79,11 +79,13 @@ impl<'db> Typed<'db> {
     pub(crate) fn type_of(&self, expr: ast::Expr<'_>) -> Option<&'db Ty<'db>> {
         let expr = expr.without_parentheses();
         if let ast::Expr::Call(call) = expr
-            && let Some((_, ty)) = self.call(call)
+            && let Some((_, ty)) = self.call(call).filter(|(_, ty)| **ty != Ty::Error)
         {
             return Some(ty);
         }
-        self.exprs().find(|(range, _)| *range == expr.range()).map(|(_, it)| &it.ty)
+        let here = self.exprs().filter(|(range, _)| *range == expr.range()).map(|(_, it)| &it.ty);
+        // One that does not fit its place has lost its type, which a later entry keeps.
+        here.min_by_key(|ty| **ty == Ty::Error)
     }
 
     /// The call and its result. Only the text up to its `(` has to be as it was checked.

@@ -67,6 +67,10 @@ fn members() {
             "nada.$0",
             "tempo.$0",
             "1.5.$0",
+            "c.$0.tamanho()",
+            "tipos.abrir_conta().$0.tamanho()",
+            "[c].mapear(|x| x.$0.tamanho())",
+            "se n < [c][0].$0.tamanho() {}",
         ],
         6
     ));
@@ -94,6 +98,7 @@ fn the_expected_type_ranks_first() {
             "[c].filtrar(|x| x.$0",
             "Conta(saldo: 1, $0",
             "[1][$0",
+            "seja l = [nome, $0",
         ],
         4
     ));
@@ -132,6 +137,9 @@ fn patterns() {
             "escolha forma { Par(_, $0",
             "escolha (n > 0, forma) { ($0",
             "escolha forma { Ponto | C$0",
+            "escolha forma { Par(um, _) | Par(_, $0",
+            "escolha (n, n) { (x, y) | (y, $0",
+            "escolha (forma, n) { (($0, 1)) => 1 }",
             "seja $0",
         ],
         6

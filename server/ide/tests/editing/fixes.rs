@@ -61,6 +61,16 @@ fn within_a_file() {
 }
 
 #[test]
+fn beside_a_syntax_error() {
+    let texts = [
+        "funcao f() {\n  abr$0ir(\n}\n//- conta\nexporte funcao abrir() {}",
+        "funcao f() {\n  seja n = 1\n  $0n +=\n}",
+        "funcao f(a: Inte$0ro) {\n  se a >",
+    ];
+    assert_snapshot!(texts.map(first_applied).join("\n"));
+}
+
+#[test]
 fn a_created_test_compiles() {
     let texts = [
         "exporte funcao so$0ma(a: Inteiro, b: Real = 1, c: Texto?) -> Real { b }\nteste \"soma\" { assert(soma(1, c: nulo) > 0) }",

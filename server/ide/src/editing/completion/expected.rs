@@ -51,7 +51,7 @@ impl<'db> Completer<'_, 'db> {
             | Kind::TryExpr
             | Kind::ParenExpr
             | Kind::UnaryExpr => self.expected_at(above),
-            Kind::ListExpr => part(0),
+            Kind::ListExpr => part(0).or_else(|| first().filter(|_| place > 0)),
             Kind::MapExpr => part(place % 2),
             Kind::TupleExpr => part(place),
             Kind::IndexExpr if place == 1 => Some(match first()? {

@@ -1,11 +1,13 @@
-//! The patterns of an `escolha`: the variants of the matched type, those not yet handled first.
+//! The patterns of an `escolha`: the variants of the matched type, those not yet handled first,
+//! and after a `|` the names that the first alternative binds.
 
 use pulso_semantics::{Ty, scope, signature};
 use pulso_syntax::{AstNode, Kind, ast};
 
-use super::Completer;
 use super::items::{Fit, Nearness};
-use crate::editing::symbol::Symbol;
+use super::{Completer, Completion, CompletionKind};
+use crate::editing::SymbolKind;
+use crate::editing::symbol::{Symbol, bound_names};
 use crate::editing::typed::without_optional;
 
 impl<'db> Completer<'_, 'db> {
@@ -13,6 +15,9 @@ impl<'db> Completer<'_, 'db> {
         let arm = self.path.iter().rposition(|it| ast::Pattern::cast(*it).is_none())?;
         let choice = ast::MatchExpr::cast(self.path[arm.checked_sub(1)?])
             .filter(|_| self.path[arm].kind() == Kind::MatchArm)?;
+        if self.ancestor(0)?.kind() == Kind::NamePattern {
+            self.names_left_to_bind(arm);
+        }
         let names = self.ancestor(0)?.tokens().take_while(|it| *it != self.word);
         let ty = match Vec::from_iter(names.filter_map(ast::Name::cast))[..] {
             [] => self.matched_type(choice, arm)?,
@@ -63,6 +68,24 @@ impl<'db> Completer<'_, 'db> {
         Some(())
     }
 
+    /// Every alternative must bind what the first one does.
+    fn names_left_to_bind(&mut self, arm: usize) {
+        let choices = self.path[arm..].windows(2).filter(|it| it[0].kind() == Kind::OrPattern);
+        let missing = choices.flat_map(|pair| {
+            let (first, own) = (pair[0].children().next(), pair[1]);
+            let is_missing =
+                move |name: &ast::Name<'_>| bound_names(own).all(|it| it.text() != name.text());
+            first.into_iter().flat_map(bound_names).filter(is_missing)
+        });
+        for name in Vec::from_iter(missing.map(ast::Name::text)) {
+            let kind = CompletionKind::Symbol(SymbolKind::Binding);
+            // A whole alternative is seldom a bare name.
+            let is_whole = self.ancestor(1).is_some_and(|it| it.kind() == Kind::OrPattern);
+            let fit = if is_whole { Fit::Unknown } else { Fit::Exact };
+            self.offer(&name, Nearness::Local, fit, |_| Completion::new(&name, kind));
+        }
+    }
+
     /// From the matched value down through the patterns around the word.
     fn matched_type(&self, choice: ast::MatchExpr<'_>, arm: usize) -> Option<Ty<'db>> {
         let whole = self.typed.as_ref()?.type_of(choice.value()?)?.clone();
@@ -70,7 +93,12 @@ impl<'db> Completer<'_, 'db> {
             let place = pair[0].children().position(|it| it == pair[1])?;
             match (ast::Pattern::cast(pair[0])?, without_optional(&ty)) {
                 (ast::Pattern::Tuple(_), Ty::Tuple(items)) => items.get(place).cloned(),
-                (ast::Pattern::Paren(_), Ty::Tuple(items)) => items.first().cloned(),
+                // A tuple whose comma is still to come, unless the tuple is inside.
+                (ast::Pattern::Paren(_), Ty::Tuple(items))
+                    if pair[1].kind() != Kind::TuplePattern =>
+                {
+                    items.first().cloned()
+                }
                 (ast::Pattern::List(_), Ty::List(item)) => Some(Ty::clone(item)),
                 (ast::Pattern::Variant(pattern), Ty::Enum(instance)) => {
                     let name = pattern.path().next_back()?.text();
