@@ -1,7 +1,13 @@
 // The test explorer: connects the sidebar, the gutter and the lenses to the server.
 
 import * as vscode from "vscode";
-import { type LanguageClient, State } from "vscode-languageclient/node";
+import {
+  DidChangeWatchedFilesNotification,
+  FileChangeType,
+  type FileEvent,
+  type LanguageClient,
+  State,
+} from "vscode-languageclient/node";
 import { ContinuousRuns } from "./continuous";
 import * as protocol from "./protocol";
 import { type Launcher, Runs } from "./runs";
@@ -23,7 +29,7 @@ export class Explorer implements vscode.Disposable {
     this.tree = new TestTree(this.controller, client);
     this.runs = new Runs(this.controller, this.tree, client);
     this.continuous = new ContinuousRuns(this.tree, client);
-    this.controller.refreshHandler = () => this.tree.refresh();
+    this.controller.refreshHandler = () => this.rescan();
     this.controller.resolveHandler = async (item) => {
       if (item !== undefined) await this.tree.loadRows(item);
     };
@@ -79,6 +85,16 @@ export class Explorer implements vscode.Disposable {
 
   dispose(): void {
     vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+
+  /** VS Code's watcher misses what it excludes, and what happens while it starts. */
+  private async rescan(): Promise<void> {
+    const changes = (vscode.workspace.workspaceFolders ?? []).map(({ uri }): FileEvent => ({
+      uri: this.client.code2ProtocolConverter.asUri(uri),
+      type: FileChangeType.Created,
+    }));
+    await this.client.sendNotification(DidChangeWatchedFilesNotification.type, { changes });
+    await this.tree.refresh();
   }
 
   /** A new server announces its tests, but knows nothing of what the one before it showed. */

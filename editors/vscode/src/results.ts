@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
+import type { Backlog } from "./backlog";
 import type * as protocol from "./protocol";
 import type { TestTree } from "./tree";
 
@@ -15,19 +16,16 @@ export class Results {
     private readonly client: LanguageClient,
   ) {}
 
-  async show(run: vscode.TestRun, { root, events }: protocol.TestEvents): Promise<void> {
-    // Most cases start and end within one batch, and each call here is a message to the window.
-    const finished = new Set(events.flatMap((it) => (it.type === "CaseFinished" ? [it.id] : [])));
-    for (const event of events) {
-      if (run.token.isCancellationRequested) return;
-      if (!("id" in event)) continue;
+  /** Empties `backlog`, which may grow meanwhile. */
+  async show(run: vscode.TestRun, root: string, backlog: Backlog): Promise<void> {
+    for (let event; !run.token.isCancellationRequested && (event = backlog.take());) {
       // A round trip to the window lets it draw, where thousands of results at once would freeze it.
       if (++this.shown % EVENTS_AT_ONCE === 0) await vscode.commands.executeCommand("noop");
       const item = this.tree.find(root, event.id);
       if (item === undefined) continue;
       if (event.type === "Stdout") run.appendOutput(forTerminal(event.text), undefined, item);
       else if (event.type === "CaseFinished") this.finish(run, item, event);
-      else if (!finished.has(event.id)) run.started(item);
+      else run.started(item);
     }
   }
 

@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
+import { Backlog } from "./backlog";
 import * as protocol from "./protocol";
 import { Results } from "./results";
 import { descendants, type TestTree } from "./tree";
@@ -17,6 +18,7 @@ export type Launcher = (
 /** One project's part of a run. */
 interface Part {
   run: vscode.TestRun;
+  backlog: Backlog;
   /** Resolves when the events so far have been shown. */
   shown: Promise<void>;
   done: () => void;
@@ -68,8 +70,9 @@ export class Runs {
     }
     const part = this.active.get(batch.runId);
     if (part === undefined) return;
+    part.backlog.add(batch.events);
     part.shown = part.shown
-      .then(() => this.results.show(part.run, batch))
+      .then(() => this.results.show(part.run, batch.root, part.backlog))
       .catch((error: unknown) => {
         this.client.error("Showing results failed", error, false);
       });
@@ -135,7 +138,7 @@ export class Runs {
       });
     });
     await new Promise<void>((done) =>
-      this.active.set(runId, { run, shown: Promise.resolve(), done }),
+      this.active.set(runId, { run, backlog: new Backlog(), shown: Promise.resolve(), done }),
     );
     cancellation.dispose();
   }

@@ -112,7 +112,6 @@ export class TestTree {
       removeTest(project, node);
       node = this.controller.createTestItem(test.id, label, container.uri);
       project.tests.set(test.id, node);
-      parent.children.add(node);
     }
     node.label = label;
     node.sortText = String(order).padStart(7, "0");
@@ -125,6 +124,8 @@ export class TestTree {
     } else if (this.largeTables.delete(node)) {
       for (const [, row] of [...node.children]) removeTest(project, row);
     }
+    // Last, since each change to a node that is in the tree is sent to the window by itself.
+    if (node.parent === undefined) parent.children.add(node);
     return node;
   }
 

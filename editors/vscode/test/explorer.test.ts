@@ -7,6 +7,21 @@ import { test } from "node:test";
 import { withWorkbench, type Workbench } from "./workbench";
 
 const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
+  "the server starts only once the folder is trusted": async (workbench) => {
+    const { page } = workbench;
+    await page.getByRole("button", { name: /^No, I don't trust/ }).click();
+    await workbench.pick("Extensions: Show Extensions Unsupported By Workspace");
+    const disabled = page.locator(".pane", { hasText: /Disabled in Restricted Mode/i });
+    await disabled.locator(".extension-list-item", { hasText: "Prova" }).waitFor();
+    assert.deepEqual(workbench.serverProcesses(), []);
+    await workbench.pick("Workspaces: Manage Workspace Trust");
+    await page.getByRole("button", { name: "Trust", exact: true }).click();
+    await page.locator(".workspace-trust-editor", { hasText: "You trust this folder" }).waitFor();
+    await page.locator(".monaco-modal-editor-block .codicon-close").first().click();
+    await workbench.lenses(/^Run\sfile$/).waitFor();
+    assert.equal(workbench.serverProcesses().length, 1);
+  },
+
   "a lens run fails in the sidebar and the gutter": async (workbench) => {
     await workbench.showTests();
     await workbench.lenses(/^Run$/).nth(1).click();
@@ -95,7 +110,9 @@ const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
     await workbench.pick("Prova: Restart Server");
     await workbench.lenses(/^Run\sfile$/).click();
     await workbench.lenses(/4\spassed/).waitFor();
-    process.kill(workbench.serverProcess(), "SIGKILL");
+    const [server] = workbench.serverProcesses();
+    assert.ok(server);
+    process.kill(server, "SIGKILL");
     await workbench.retype("precos.somar()", "precos.somar() - desconto // de novo");
     await workbench.lenses(/^Run\sfile$/).click();
     await workbench.lenses(/4\spassed/).waitFor();
@@ -110,7 +127,7 @@ const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
     fs.mkdirSync(prepared);
     for (const n of numbers) fs.writeFileSync(path.join(prepared, `${n}.pulso`), tests);
     fs.renameSync(prepared, path.join(workbench.project, "muitos"));
-    await workbench.row("muitos").waitFor();
+    // The settings hide this folder from the watcher.
     await workbench.pick("Test: Refresh Tests");
     await workbench.act("muitos", "Run Test");
     await workbench.expand("muitos");
@@ -128,10 +145,14 @@ const STEPS: Record<string, (workbench: Workbench) => Promise<void>> = {
 };
 
 void test("the test explorer", (context) =>
-  withWorkbench("carrinho.pulso", async (workbench) => {
-    for (const [name, step] of Object.entries(STEPS)) {
-      const start = Date.now();
-      await step(workbench);
-      context.diagnostic(`${name} (${Date.now() - start} ms)`);
-    }
-  }));
+  withWorkbench(
+    "carrinho.pulso",
+    async (workbench) => {
+      for (const [name, step] of Object.entries(STEPS)) {
+        const start = Date.now();
+        await step(workbench);
+        context.diagnostic(`${name} (${Date.now() - start} ms)`);
+      }
+    },
+    { asksForTrust: true },
+  ));

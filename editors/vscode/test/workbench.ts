@@ -1,7 +1,7 @@
 // A real VS Code with the packaged extension: code-server's workbench, in Chromium.
 // CODE_SERVER names the folder that code-server is installed in.
 
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as os from "node:os";
 import * as path from "node:path";
@@ -31,6 +31,8 @@ const SETTINGS = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
+  "files.watcherExclude": { "**/muitos": true, "**/muitos/**": true },
+  "security.workspace.trust.startupPrompt": "always",
   "testing.saveBeforeTest": false,
   "terminal.integrated.gpuAcceleration": "off",
   "testing.automaticallyOpenTestResults": "neverOpen",
@@ -99,11 +101,11 @@ export class Workbench {
     await this.page.keyboard.insertText(text);
   }
 
-  /** The id of the prova-lsp that this editor started. */
-  serverProcess(): number {
+  /** The ids of the processes that this editor started from the prova-lsp in the `.vsix`. */
+  serverProcesses(): number[] {
     const own = path.resolve(this.project, "../../ext");
-    const found = execFileSync("pgrep", ["--full", `^${own}/.*/prova-lsp --stdio`]);
-    return Number(found.toString());
+    const found = spawnSync("pgrep", ["--full", `^${own}/.*/prova-lsp --stdio`]);
+    return (found.stdout.toString().match(/\d+/g) ?? []).map(Number);
   }
 
   /** Into out/screenshots. */
@@ -116,6 +118,7 @@ export class Workbench {
 export async function withWorkbench(
   file: string,
   use: (workbench: Workbench) => Promise<void>,
+  { asksForTrust = false } = {},
 ): Promise<void> {
   const run = fs.mkdtempSync(path.join(os.tmpdir(), "prova-vscode-"));
   const project = path.join(run, "Área de Trabalho", "lição #1 100%");
@@ -134,7 +137,8 @@ export async function withWorkbench(
   const env = { ...process.env, ...folders, EXTENSIONS_GALLERY: "{}" };
   execFileSync(node, [...common, "--install-extension", path.resolve("prova.vsix")], { env });
   const serving = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy"];
-  const server = spawn(node, [...common, ...serving, "--disable-workspace-trust"], {
+  if (!asksForTrust) serving.push("--disable-workspace-trust");
+  const server = spawn(node, [...common, ...serving], {
     env,
     detached: true,
     stdio: ["ignore", "pipe", "ignore"],
