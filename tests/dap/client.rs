@@ -24,6 +24,7 @@ pub struct Client {
     /// Those that no call has waited for yet.
     unread: VecDeque<Value>,
     sent: u64,
+    answered: u64,
 }
 
 impl Client {
@@ -42,7 +43,8 @@ impl Client {
             }
         });
         let (text, log, unread) = (text.to_owned(), Vec::new(), VecDeque::new());
-        let mut client = Self { adapter, folder, text, incoming, log, unread, sent: 0 };
+        let mut client =
+            Self { adapter, folder, text, incoming, log, unread, sent: 0, answered: 0 };
         client.ask("initialize", json!({ "adapterID": "prova" }));
         client.event("initialized");
         client
@@ -92,13 +94,23 @@ impl Client {
 
     /// The body of the response, or its error.
     pub fn request(&mut self, command: &str, arguments: Value) -> Result<Value, String> {
+        self.send(command, arguments);
+        self.response()
+    }
+
+    pub fn send(&mut self, command: &str, arguments: Value) {
         self.sent += 1;
         let request = json!({ "seq": self.sent, "type": "request", "command": command, "arguments": arguments });
         let mut frame = Vec::new();
         prova_framing::write(&mut frame, request.to_string().as_bytes()).unwrap();
         self.write(&frame);
+    }
+
+    /// To the oldest request that has had none.
+    pub fn response(&mut self) -> Result<Value, String> {
+        self.answered += 1;
         let mut response = std::iter::repeat_with(|| self.receive()).flatten().next().unwrap();
-        assert_eq!(response["request_seq"], self.sent);
+        assert_eq!(response["request_seq"], self.answered);
         match response["success"] == true {
             true => Ok(response["body"].take()),
             false => Err(response["message"].as_str().unwrap().to_owned()),

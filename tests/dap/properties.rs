@@ -46,6 +46,16 @@ fn without_one_it_starts_on_the_input_that_a_run_fails_on() {
 }
 
 #[test]
+fn the_search_for_an_input_ends_with_the_client() {
+    let source = "@tempo_limite(600000)\npropriedade \"p\" (n: Inteiro) { enquanto verdadeiro {} }";
+    let mut client = Client::new(source);
+    client.send("launch", json!({ "root": client.path("") }));
+    client.send("terminate", json!({}));
+    assert!(client.response().is_ok() && client.response().is_ok());
+    assert_eq!(client.outcomes(), ["cancelled"]);
+}
+
+#[test]
 fn a_property_that_holds_is_debugged_on_an_input_that_it_does_not_discard() {
     let source = "propriedade \"p\" (n: Inteiro) {\n  suponha(n > 3)\n  assert(n > 0)\n}\n";
     let mut client = Client::debugging(source, &["assert"]);

@@ -58,7 +58,10 @@ fn locals_and_globals_have_their_types_and_expand() {
         locals[..2],
         ["x: Inteiro = 1", r#"conta: Conta? = Conta(nome: "Ana", saldos: [1, 2])"#]
     );
-    assert_eq!(client.variables("Globais"), ["usos: Inteiro = 1", "TARDE: ? = <ainda não usada>"]);
+    assert_eq!(
+        client.variables("Globais"),
+        ["usos: Inteiro = 1", "TARDE: Inteiro = <ainda não usada>"]
+    );
     let saldos = open(client, &["conta", "saldos"]);
     assert_eq!(client.children(&saldos)[1]["evaluateName"], "conta!.saldos[1]");
     let forma = open(client, &["formas", r#"["um"]"#, "0"]);
@@ -125,4 +128,12 @@ fn variables_fields_items_and_globals_can_be_set() {
     client.evaluate("repl", "conta!.saldos.adicionar(1000)").unwrap();
     client.evaluate("repl", "x *= 1 + 1").unwrap();
     assert_eq!(final_output(client), "iniciada\n(21, 1102, 5, 7)\n");
+}
+
+#[test]
+fn a_generic_value_shows_its_type_arguments() {
+    let text = "registro Par<T> { a: T }\nteste \"t\" {\n  seja p = [Par(1.5)]\n  imprimir(p)\n}";
+    let mut client = Client::debugging(text, &["imprimir"]);
+    client.stop("breakpoint");
+    assert_eq!(client.variables("Locais"), ["p: Lista<Par<Real>> = [Par(a: 1.5)]"]);
 }

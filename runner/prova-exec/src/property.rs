@@ -113,11 +113,11 @@ impl Counterexample {
 impl Plan {
     /// Turns each property into an ordinary case of one input, for a debugger to step through: the
     /// one that a run fails on, else its last counterexample, else the last that it passes on.
-    pub fn pin_properties(&mut self) {
+    pub fn pin_properties(&mut self, cancel: &Cancel) {
         for index in 0..self.cases.len() {
             let Action::Run(steps) = &self.cases[index].action else { continue };
             let Some(property) = &steps.property else { continue };
-            let action = match self.example_to_debug(index, steps.body, property) {
+            let action = match self.example_to_debug(index, steps.body, property, cancel) {
                 Ok((forms, example)) => Action::Run(forms.pinned(steps, &example)),
                 Err(verdict) => Action::Report(verdict),
             };
@@ -130,13 +130,14 @@ impl Plan {
         index: usize,
         body: FunctionId,
         property: &Property,
+        cancel: &Cancel,
     ) -> Result<(Forms, Example), Box<crate::Verdict>> {
         let forms = Forms::of(self.program.image(), body);
         let recalled = forms.as_ref().and_then(|forms| property.recall(forms));
         let mut plan = self.only(index);
         plan.cases[0].expected_failure = None;
         let mut last = None;
-        Pool::new(1).run(&Arc::new(plan), &Cancel::default(), |events| {
+        Pool::new(1).run(&Arc::new(plan), cancel, |events| {
             last = events.into_iter().fold(last.take(), |last, event| match event {
                 Event::CaseFinished { verdict, .. } => Some(verdict),
                 _ => last,

@@ -105,11 +105,7 @@ impl Project {
             }));
         }
         let program = self.program(linked.image.clone());
-        let mut plan = Plan { program, cases: planned, options: settings.options() };
-        if mode == Mode::Debug {
-            plan.pin_properties();
-        }
-        (plan, linked)
+        (Plan { program, cases: planned, options: settings.options() }, linked)
     }
 
     /// Checks and compiles in parallel. Gives the verdict of each test that is not to be started.

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cadencia_vm::{
-    Context, FailureKind, Frame, FunctionId, Host, HostError, Reply, Request, Stop, TypeId, Value,
-    Vm,
+    Context, FailureKind, Frame, FunctionId, GlobalId, Host, HostError, Reply, Request, Stop,
+    TypeId, Value, View, Vm,
 };
 use prova_messages::{Message, debugger as say};
 use prova_project::{Blocking, Project};
 use pulso_semantics::body::{Callee, ExprKind};
-use pulso_semantics::{Db, Decl, body, decl_diagnostics, snippet};
+use pulso_semantics::{Db, Decl, body, decl_diagnostics, global_type, snippet};
 use rustc_hash::FxHashMap;
 
 use crate::client::Client;
@@ -68,6 +68,21 @@ impl<'db> Evaluator<'db> {
         inbox: Arc<Inbox>,
     ) -> Self {
         Self { project, linked, client, inbox, compiled: FxHashMap::default() }
+    }
+
+    /// As it is written in source. The image leaves out the type arguments of records and enums.
+    pub fn type_name(&self, view: View<'_>) -> String {
+        match self.linked.source_type(view.type_id()) {
+            Some(ty) => ty.display(self.project.db(), &[]).to_string(),
+            None => view.image().type_name(view.type_id()),
+        }
+    }
+
+    /// Of a global that may have no value yet.
+    pub fn global_type_name(&self, global: GlobalId) -> Option<String> {
+        let (db, (_, _, initialiser)) =
+            (self.project.db(), self.linked.image.globals().find(|it| it.0 == global)?);
+        Some(global_type(db, self.linked.declaration(initialiser)?).display(db, &[]).to_string())
     }
 
     /// The value of an expression, which leaves `vm` as it was.

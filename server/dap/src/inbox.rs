@@ -6,6 +6,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use cadencia_vm::Interrupt;
+use prova_exec::Cancel;
 use prova_framing::Frame;
 
 use crate::protocol::Request;
@@ -19,6 +20,20 @@ pub(crate) enum Incoming {
     Closed,
 }
 
+impl Incoming {
+    fn ends_the_run(&self) -> bool {
+        match self {
+            Self::Request(request) => matches!(&*request.command, "disconnect" | "terminate"),
+            Self::Malformed(_) => false,
+            Self::Closed => true,
+        }
+    }
+
+    fn is_pause(&self) -> bool {
+        matches!(self, Self::Request(request) if request.command == "pause")
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Inbox {
     state: Mutex<State>,
@@ -30,6 +45,7 @@ pub(crate) struct Inbox {
 struct State {
     queue: VecDeque<Incoming>,
     alarm: Alarm,
+    leaving: Cancel,
 }
 
 /// What interrupts the VM that is running.
@@ -72,12 +88,19 @@ impl Inbox {
         state.queue.pop_front().unwrap_or(Incoming::Closed)
     }
 
+    /// Whether a long search through the past should be cut short.
     pub fn has_urgent_request(&self) -> bool {
-        self.lock().queue.iter().any(|incoming| match incoming {
-            Incoming::Request(request) => request.is_urgent(),
-            Incoming::Malformed(_) => false,
-            Incoming::Closed => true,
-        })
+        self.lock().queue.iter().any(|it| it.is_pause() || it.ends_the_run())
+    }
+
+    /// For work on the executor's pool, which must end when the client gives the run up.
+    pub fn cancelled_on_leaving(&self) -> Cancel {
+        let mut state = self.lock();
+        state.leaving = Cancel::default();
+        if state.queue.iter().any(Incoming::ends_the_run) {
+            state.leaving.cancel();
+        }
+        state.leaving.clone()
     }
 
     /// Runs `work` with `alarm` set. At no other time is the interrupt raised.
@@ -99,12 +122,15 @@ impl Inbox {
 
     fn push(&self, incoming: Incoming) {
         let mut state = self.lock();
+        if incoming.ends_the_run() {
+            state.leaving.cancel();
+        }
         state.queue.push_back(incoming);
         self.ring_if_due(&state);
         self.arrived.notify_one();
     }
 
-    fn ring_if_due(&self, State { queue, alarm }: &State) {
+    fn ring_if_due(&self, State { queue, alarm, .. }: &State) {
         let is_late = alarm.deadline.is_some_and(|deadline| deadline <= Instant::now());
         if is_late || (alarm.on_request && !queue.is_empty()) {
             self.interrupt.raise();

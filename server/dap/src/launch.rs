@@ -14,6 +14,7 @@ use pulso_semantics::Source;
 use serde_json::Value;
 
 use crate::adapter::Adapter;
+use crate::inbox::Inbox;
 use crate::protocol::{Answer, Launch, Request};
 use crate::session::{Session, report_unstarted};
 
@@ -57,7 +58,7 @@ pub(crate) fn launch(adapter: &mut Adapter, request: &Request) -> Answer<()> {
     adapter.client.lang.set(*settings.lang.get_or_insert(lang));
     let (target, linked) = match &arguments.program {
         Some(program) => link_program(&project, &absolute(program), &settings)?,
-        None => link_cases(&project, &arguments, &settings)?,
+        None => link_cases(&project, &arguments, &settings, &adapter.inbox)?,
     };
     if let Target::Cases(Cases { plan, .. }) = &target
         && let Some(failure) = sole_obstacle(plan)
@@ -93,6 +94,7 @@ fn link_cases<'db>(
     project: &'db Project,
     launch: &Launch,
     settings: &Settings,
+    inbox: &Inbox,
 ) -> Answer<Linked<'db>> {
     let discovery = Discovery::new(project.root(), &settings.exclude);
     let files_under = |folder: &Path| discovery.under(&[folder.to_owned()]).files;
@@ -103,7 +105,8 @@ fn link_cases<'db>(
     if selected.is_empty() {
         return Err(say::no_cases());
     }
-    let (plan, linked) = project.plan_and_link(&selected, settings, Mode::Debug);
+    let (mut plan, linked) = project.plan_and_link(&selected, settings, Mode::Debug);
+    plan.pin_properties(&inbox.cancelled_on_leaving());
     let cases = Cases { plan: plan.into(), selected, settings: settings.clone().into() };
     Ok((Target::Cases(cases), linked))
 }

@@ -29,11 +29,6 @@ impl Request {
         let arguments = if self.arguments.is_null() { &none } else { &self.arguments };
         T::deserialize(arguments).map_err(|error| say::bad_arguments(&self.command, error))
     }
-
-    /// Whether it should cut short a long search through the past.
-    pub fn is_urgent(&self) -> bool {
-        matches!(&*self.command, "pause" | "disconnect" | "terminate")
-    }
 }
 
 #[derive(Deserialize)]

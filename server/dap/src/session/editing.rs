@@ -45,7 +45,7 @@ impl Session<'_, '_> {
         let is_brief = matches!(context.as_deref(), Some("watch" | "variables"));
         let result = json!({ "result": value.view().repr(if is_brief { LONGEST_SUMMARY } else { LONGEST_TEXT }) });
         let path = Path::new(frame.depth, Root::Result(value.clone().into()), &format!("({text})"));
-        Ok(merged(result, expandable(value.view(), path, &mut self.handles)))
+        Ok(merged(result, expandable(value.view(), path, &self.evaluator, &mut self.handles)))
     }
 
     /// What a line of the console asks for: it may also be an assignment.
@@ -109,6 +109,6 @@ impl Session<'_, '_> {
             (path.root, path.children) = (Root::Result(value.clone().into()), Vec::new());
         }
         let shown = json!({ "value": value.view().repr(LONGEST_SUMMARY) });
-        Ok(merged(shown, expandable(value.view(), path, &mut self.handles)))
+        Ok(merged(shown, expandable(value.view(), path, &self.evaluator, &mut self.handles)))
     }
 }

@@ -90,14 +90,22 @@ impl Session<'_, '_> {
         }
         let note = |name: &str, message: Message| json!({ "name": name, "value": client.text(&message), "variablesReference": 0 });
         let describe = |(name, path, view): Member| {
-            let Some(view) = view else { return note(&name, say::not_initialised()) };
+            let Some(view) = view else {
+                let mut variable = note(&name, say::not_initialised());
+                if let Root::Global(global) = path.root
+                    && let Some(ty) = self.evaluator.global_type_name(global)
+                {
+                    variable["type"] = ty.into();
+                }
+                return variable;
+            };
             let longest =
                 if matches!(view.shape(), Shape::Text(_)) { LONGEST_TEXT } else { LONGEST_SUMMARY };
             let mut variable = json!({ "name": name, "value": view.repr(longest) });
             if let Some(expression) = &path.expression {
                 variable["evaluateName"] = expression.as_str().into();
             }
-            merged(variable, expandable(view, path, handles))
+            merged(variable, expandable(view, path, &self.evaluator, handles))
         };
         let mut members = self.members(handle, page.start)?;
         let count = if page.count == 0 { UNPAGED } else { page.count };

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use cadencia_vm::{GlobalId, Shape, Step, Value, View, Vm};
 use serde_json::json;
 
+use crate::evaluate::Evaluator;
+
 /// How much of a value fits beside its name.
 pub(super) const LONGEST_SUMMARY: usize = 200;
 /// How much is shown of a value that the user asked for.
@@ -104,10 +106,10 @@ pub(super) fn is_indexed(view: View<'_>) -> bool {
 pub(super) fn expandable(
     view: View<'_>,
     path: Path,
+    evaluator: &Evaluator<'_>,
     handles: &mut Vec<Handle>,
 ) -> serde_json::Value {
-    let mut fields =
-        json!({ "type": view.image().type_name(view.type_id()), "variablesReference": 0 });
+    let mut fields = json!({ "type": evaluator.type_name(view), "variablesReference": 0 });
     let count = content(view).child_count();
     if count > 0 {
         handles.push(Handle::Value(path));
