@@ -176,14 +176,12 @@ fn opening_a_folder_runs_nothing_and_writes_nothing() {
     assert_eq!(std::fs::read_dir(&editor.root).unwrap().count(), 2);
 }
 
-/// The scan cannot end, because it waits on a `.gitignore` that is a pipe.
-#[cfg(unix)]
 #[test]
-fn the_open_file_is_answered_before_the_scan_ends() {
-    let mut editor = Editor::spawn("projeto", &[PROJECT[0], PROJECT[1], ("lenta/a.pulso", ONE)]);
-    let pipe = editor.root.join("lenta/.gitignore");
-    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-    editor.initialize(|_| {});
+fn the_open_file_is_answered_before_discovery_ends() {
+    let endless = "funcao linhas() -> Lista<Inteiro> { enquanto verdadeiro {} }\n\
+        teste \"t\" para n em linhas() {}";
+    let settings = ("prova.toml", "timeout-scale = 1000");
+    let mut editor = Editor::start(&[PROJECT[0], PROJECT[1], settings, ("lenta.pulso", endless)]);
     let listing = editor.wire.ask("prova/listTests", json!({}));
     assert_results_reach_the_buffer(&mut editor);
     editor.wait_for(|message| message["params"]["tests"][1]["label"] == "cai");
