@@ -8,8 +8,11 @@ use prova_project::{Mode, Project, Selected, Settings};
 use crate::sandbox::Sandbox;
 
 fn select(project: &Project, id: &str) -> Vec<Selected> {
-    let expand = |catalog: &Arc<_>| project.expand(catalog, &Settings::default());
-    project.select_ids(Some(&[id.to_owned()]), &[], &|_| unreachable!(), &expand).unwrap()
+    let settings = Settings::default();
+    let expand = |catalog: &Arc<_>| project.expand(catalog, &settings);
+    project
+        .select_ids(Some(&[id.to_owned()]), &[], &settings, &|_| unreachable!(), &expand)
+        .unwrap()
 }
 
 fn plan(project: &Project, id: &str) -> Plan {

@@ -41,6 +41,17 @@ fn the_events_are_those_of_a_normal_run() {
 }
 
 #[test]
+fn a_skipped_tag_leaves_a_case_out_unless_it_is_named() {
+    let text = "@tags(\"lento\")\nteste \"a\" { ignorar(\"\") }\nteste \"b\" {}";
+    for (id, outcome) in [("a.pulso", "passed"), ("a.pulso::a", "ignored")] {
+        let mut client = Client::new(text);
+        std::fs::write(client.path("prova.toml"), "skip-tag = [\"lento\"]").unwrap();
+        client.start(json!({ "include": [id] }));
+        assert_eq!(client.outcomes(), [outcome]);
+    }
+}
+
+#[test]
 fn one_row_is_debugged_alone() {
     let mut client = Client::new(SUITE);
     client.start(json!({ "include": ["a.pulso::g::linha 2"] }));

@@ -129,12 +129,15 @@ impl Project {
     }
 
     /// The cases at or below the ids of `include`, or all the project's, less those at or below
-    /// `exclude`. Only the files that the ids name are read. `files_under` gives the source files in
-    /// a folder, and is called only for a folder's id or the whole project.
+    /// `exclude`. The tags of `settings` leave out those that are not named by their own ids.
+    ///
+    /// Only the files that the ids name are read. `files_under` gives the source files in a folder,
+    /// and is called only for a folder's id or the whole project.
     pub fn select_ids(
         &self,
         include: Option<&[String]>,
         exclude: &[String],
+        settings: &Settings,
         files_under: &dyn Fn(&std::path::Path) -> Vec<PathBuf>,
         expand: Expand,
     ) -> Result<Vec<Selected>, UnknownId> {
@@ -160,6 +163,7 @@ impl Project {
         let mut choosers: Vec<Chooser> = choosers.into_values().collect();
         choosers.sort_by(|one, other| one.catalog.source.path().cmp(other.catalog.source.path()));
         let mut cases: Vec<Selected> = choosers.into_iter().flat_map(Chooser::finish).collect();
+        cases.retain(|case| case.is_named || settings.admits(case.item()));
         if !exclude.is_empty() {
             let excluded: FxHashSet<_> = exclude.iter().map(|id| paths::nfc(id)).collect();
             cases.retain(|case| !case.enclosing_ids().any(|id| excluded.contains(id)));

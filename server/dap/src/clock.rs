@@ -137,7 +137,7 @@ mod tests {
         let (mut project, settings) = (Project::new(&root), Settings::default());
         project.set_overlay(&root.join("a.pulso"), format!("teste \"t\" {{ {body} }}").into());
         let ids = ["a.pulso::t".to_owned()];
-        let cases = project.select_ids(Some(&ids), &[], &|_| Vec::new(), &|catalog| {
+        let cases = project.select_ids(Some(&ids), &[], &settings, &|_| Vec::new(), &|catalog| {
             project.expand(catalog, &settings)
         });
         let plan = || project.plan(&cases.ok().unwrap(), &settings, Mode::Normal);

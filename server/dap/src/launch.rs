@@ -99,8 +99,8 @@ fn link_cases<'db>(
     let discovery = Discovery::new(project.root(), &settings.exclude);
     let files_under = |folder: &Path| discovery.under(&[folder.to_owned()]).files;
     let expand = |catalog: &Arc<Catalog>| project.expand(catalog, settings);
-    let selected =
-        project.select_ids(launch.include.as_deref(), &launch.exclude, &files_under, &expand);
+    let (include, exclude) = (launch.include.as_deref(), &launch.exclude);
+    let selected = project.select_ids(include, exclude, settings, &files_under, &expand);
     let selected = selected.map_err(|UnknownId(id)| say::unknown_id(id))?;
     if selected.is_empty() {
         return Err(say::no_cases());

@@ -36,9 +36,7 @@ pub fn select(
         files
     };
     let expand = |catalog: &_| analysis.fresh_rows(catalog, settings);
-    let mut cases = project.select_ids(include, exclude, &files_under, &expand)?;
-    cases.retain(|case| case.is_named || settings.admits(case.item()));
-    Ok(cases)
+    project.select_ids(include, exclude, settings, &files_under, &expand)
 }
 
 pub fn plan(analysis: &Analysis, cases: &[Selected], settings: &Settings) -> Run {
