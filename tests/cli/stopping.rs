@@ -119,11 +119,39 @@ fn memory_that_the_system_refuses_for_a_childs_output_fails_only_that_case() {
         teste "inunda" { assert_eq(processo.executar(["yes"]).codigo, 0) }
         teste "segue" { assert_eq(processo.executar(["true"]).codigo, 0) }"#,
     );
+    let finished = with_little_memory(&project);
+    assert_eq!(finished[0]["failure"]["code"], "memoria");
+    assert_eq!(finished[1]["outcome"], "passed");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_that_the_system_refuses_inside_the_library_fails_only_that_case() {
+    let calls = [
+        "t.maiusculas()",
+        "tente { falhar(t) } capture erro { erro.mensagem }",
+        "json.gerar(json.Json.Texto(t))",
+        r#"regex.substituir("^", "", t)"#,
+        r#"{ sistema.definir_variavel("A", t); t + "a" }"#,
+    ];
+    for call in calls {
+        let project = Sandbox::suite(&format!(
+            r#"importe "json"; importe "regex"; importe "sistema"
+            teste "enche" {{
+              seja (t, todos) = ("a".repetir(150_000_000), [])
+              enquanto verdadeiro {{ todos.adicionar({call}) }}
+            }}"#
+        ));
+        assert_eq!(with_little_memory(&project)[0]["failure"]["code"], "memoria", "{call}");
+    }
+}
+
+/// How each case ends where the system gives less memory than the heap's limit.
+#[cfg(target_os = "linux")]
+fn with_little_memory(project: &Sandbox) -> Vec<serde_json::Value> {
     let script = r#"ulimit -v 900000 && exec "$0" test -j 1 --timeout 60000 --format json"#;
     let mut command = std::process::Command::new("sh");
     command.args(["-c", script, env!("CARGO_BIN_EXE_prova")]).current_dir(&project.root);
     let events = crate::Run::of(&mut command, b"").exits(1).json();
-    let finished: Vec<_> = events.iter().filter(|it| it["type"] == "CaseFinished").collect();
-    assert_eq!(finished[0]["failure"]["code"], "memoria");
-    assert_eq!(finished[1]["outcome"], "passed");
+    events.into_iter().filter(|it| it["type"] == "CaseFinished").collect()
 }

@@ -69,7 +69,7 @@ pub fn run(native: Native, call: &mut Call<'_>) -> Outcome {
         N::ReadInput => call.forward(|[]| Request::ReadInput),
         N::Repr => call.give_written(|call, out| call.view(0).write_repr(out)),
         N::Copy => copy(call),
-        N::Fail => Err(Fault::error(call.text(1).as_str(), Message::verbatim(call.string(0)?))),
+        N::Fail => fail(call),
         N::Character => text::character(call),
 
         N::IntPower => numbers::power(call),
@@ -101,8 +101,8 @@ pub fn run(native: Native, call: &mut Call<'_>) -> Outcome {
         N::TextLastIndexOf => text::last_index_of(call),
         N::TextCount => text::count(call),
         N::TextReplace => text::replace(call),
-        N::TextUpper => call.give_text(call.text(0).as_str().to_uppercase()),
-        N::TextLower => call.give_text(call.text(0).as_str().to_lowercase()),
+        N::TextUpper => text::change_case(call, str::to_uppercase),
+        N::TextLower => text::change_case(call, str::to_lowercase),
         N::TextTrim => text::trim(call, true, true),
         N::TextTrimStart => text::trim(call, true, false),
         N::TextTrimEnd => text::trim(call, false, true),
@@ -201,6 +201,11 @@ pub fn show(call: &mut Call<'_>) -> Outcome {
         Type::Integer => call.give_text(itoa::Buffer::new().format(call.int(0))),
         _ => call.give_written(|call, out| call.view_of(call.ty, call.args).write_shown(out)),
     }
+}
+
+fn fail(call: &Call<'_>) -> Outcome {
+    afford_copies(call.text(0).len() + call.text(1).len())?;
+    Err(Fault::error(call.text(1).as_str(), Message::verbatim(call.string(0)?)))
 }
 
 fn copy(call: &mut Call<'_>) -> Outcome {
@@ -354,6 +359,18 @@ impl<'a> Call<'a> {
         vector.try_reserve_exact(capacity)?;
         Ok(vector)
     }
+}
+
+/// Asks the system for room for a few copies of a long text, and gives it back. This goes before
+/// code that is not ours, which would abort the process if it were refused.
+#[inline]
+fn afford_copies(len: usize) -> Outcome {
+    if len > 1 << 20 {
+        let mut room = Vec::<u8>::new();
+        room.try_reserve_exact(len.saturating_mul(4))?;
+        std::hint::black_box(room);
+    }
+    Ok(())
 }
 
 /// A short `repr` of a text, for a message.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use prova_messages::{Lang, Message, execution as text};
 use similar::udiff::UnifiedHunkHeader;
-use similar::{ChangeTag, TextDiff};
+use similar::{ChangeTag, DiffOp, TextDiff};
 use unicode_width::UnicodeWidthStr;
 
 use crate::tree::{Entry, Tree};
@@ -18,6 +18,10 @@ use crate::{Line, Tone};
 const PATIENCE: Duration = Duration::from_millis(500);
 const CONTEXT_LINES: usize = 3;
 const MOST_BYTES: usize = 64 * 1024;
+/// The lines of each text that are compared, from the first that differs.
+const MOST_LINES: usize = 200_000;
+/// The equal lines kept around them: context, and room for a hunk to slide along repeated lines.
+const MARGIN_LINES: usize = 100;
 /// How much of a long line is shown, and how much of that comes before the first difference.
 const WINDOW: usize = 400;
 const LEAD: usize = 60;
@@ -149,6 +153,31 @@ pub fn trees(expected: &Tree, actual: &Tree, lang: Lang) -> Vec<Line> {
     report.finish()
 }
 
+/// Drops the lines that both sides have at one end, but for a margin, and says how many.
+fn skip_common<'a, I: Clone>(
+    sides: &mut [I; 2],
+    next: impl Fn(&mut I) -> Option<&'a str>,
+) -> usize {
+    let [mut one, mut other] = sides.clone();
+    let pairs = std::iter::from_fn(|| next(&mut one).zip(next(&mut other)));
+    let count = pairs.take_while(|(a, b)| a == b).count().saturating_sub(MARGIN_LINES);
+    for side in sides {
+        (0..count).for_each(|_| _ = next(side));
+    }
+    count
+}
+
+/// The `@@` line of a hunk whose indexes start after so many lines.
+fn header(hunk: &[DiffOp], skipped: usize) -> String {
+    let shifted = |operation: &DiffOp| DiffOp::Replace {
+        old_index: operation.old_range().start + skipped,
+        old_len: operation.old_range().len(),
+        new_index: operation.new_range().start + skipped,
+        new_len: operation.new_range().len(),
+    };
+    UnifiedHunkHeader::new(&Vec::from_iter(hunk.iter().map(shifted))).to_string()
+}
+
 fn describe(entry: &Entry) -> Message {
     match entry {
         Entry::Folder => text::a_folder(),
@@ -180,12 +209,21 @@ impl Report {
 
     fn texts(&mut self, expected: &str, actual: &str) {
         // Only a line feed ends a line here, so that a carriage return shows as a difference.
-        let old: Vec<&str> = expected.split_inclusive('\n').collect();
-        let new: Vec<&str> = actual.split_inclusive('\n').collect();
+        let mut sides = [expected, actual].map(|text| text.split_inclusive('\n'));
+        let skipped = skip_common(&mut sides, Iterator::next);
+        skip_common(&mut sides, DoubleEndedIterator::next_back);
+        let [old, new] = sides.each_mut().map(|lines| Vec::from_iter(lines.take(MOST_LINES)));
+        let [old_rest, new_rest] = sides.map(Iterator::count);
         let ends_differ = expected.ends_with('\n') != actual.ends_with('\n');
         let diff = TextDiff::configure().deadline(self.deadline).diff_slices(&old, &new);
-        for hunk in diff.grouped_ops(CONTEXT_LINES) {
-            self.push(Tone::Faint, || UnifiedHunkHeader::new(&hunk).to_string());
+        let mut hunks = diff.grouped_ops(CONTEXT_LINES);
+        // The last may come only from where the texts were cut.
+        if old_rest + new_rest > 0 && hunks.len() > 1 {
+            hunks.pop_if(|hunk| hunk.last().is_some_and(|it| it.old_range().end == old.len()));
+        }
+        self.omitted += old_rest.max(new_rest);
+        for hunk in hunks {
+            self.push(Tone::Faint, || header(&hunk, skipped));
             for operation in &hunk {
                 let (removed, added) = (&old[operation.old_range()], &new[operation.new_range()]);
                 if operation.tag() == similar::DiffTag::Equal {
@@ -254,6 +292,20 @@ mod tests {
         let [expected, actual] = ["a", "b"].map(|end| format!("{} {end}", "é ".repeat(90_000)));
         let shown = joined(&values(&expected, &actual, true, Lang::English));
         assert!(shown.len() < 4 * WINDOW && shown.contains(" a\n") && shown.contains(" b\n"));
+    }
+
+    #[test]
+    fn one_new_line_in_a_huge_text_is_shown_with_its_number() {
+        let half = "a\n".repeat(MOST_LINES + 1);
+        let shown = texts(&half.repeat(2), &format!("{half}new\n{half}"), Lang::English);
+        assert_eq!(joined(&shown), "@@ -199999,6 +199999,7 @@\n a\n a\n a\n+new\n a\n a\n a");
+    }
+
+    #[test]
+    fn lines_that_are_not_compared_count_as_left_out() {
+        let middle = "a\n".repeat(MOST_LINES + 5);
+        let shown = texts(&format!("b\n{middle}b\n"), &format!("c\n{middle}c\n"), Lang::English);
+        assert_eq!(joined(&shown), "@@ -1,4 +1,4 @@\n-b\n+c\n a\n a\n a\n… 7 more lines");
     }
 
     #[test]

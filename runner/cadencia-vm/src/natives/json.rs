@@ -6,7 +6,7 @@ use prova_messages::{Message, runtime};
 use rustc_hash::FxHashSet;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use super::{Call, Outcome, quoted};
+use super::{Call, Outcome, afford_copies, quoted};
 use crate::code::layout::Types;
 use crate::fault::Fault;
 use crate::heap::{Heap, word};
@@ -26,6 +26,7 @@ const OBJECT: u16 = 6;
 const MAX_DEPTH: usize = 127;
 
 pub fn parse(call: &mut Call<'_>) -> Outcome {
+    afford_copies(call.text(0).len())?;
     let text = call.string(0)?;
     let text = text.strip_prefix('\u{FEFF}').unwrap_or(&text);
     let json = call.result_type();
@@ -223,6 +224,7 @@ impl<'a> Writer<'a, '_, '_> {
         match value.shape() {
             Shape::Boolean(flag) => write!(self.out, "{flag}"),
             Shape::Text(text) => {
+                afford_copies(text.len()).map_err(|_| fmt::Error)?;
                 self.out.write_str(&serde_json::to_string(&text).map_err(|_| fmt::Error)?)
             }
             Shape::Real(x) if !x.is_finite() => {

@@ -19,7 +19,7 @@ use regex_syntax::ast::ErrorKind as Kind;
 use rustc_hash::FxHashMap;
 
 use super::text::{Pieces, give_pieces};
-use super::{Call, Outcome, quoted};
+use super::{Call, Outcome, afford_copies, quoted};
 use crate::fault::Fault;
 use crate::value::repr::Bounded;
 use crate::{Interrupt, Stop};
@@ -55,6 +55,7 @@ impl Pattern {
             if let Some(pattern) = cache.get(source) {
                 return Ok(Rc::clone(pattern));
             }
+            afford_copies(source.len())?;
             let invalid = |error| runtime::bad_regex(quoted(source), cause(source, &error));
             let pattern = Rc::new(Self {
                 regex: Arc::new(
@@ -201,6 +202,7 @@ pub fn all(call: &mut Call<'_>) -> Outcome {
 }
 
 pub fn replace(call: &mut Call<'_>) -> Outcome {
+    afford_copies(call.text(2).len())?;
     let (template, max_bytes) = (brace_numbers(call.text(2).as_str()), call.heap.room());
     let references = template.matches('$').count();
     let replaced = search(call, Wanted::All, move |regex, text, interrupt| {
@@ -213,6 +215,7 @@ pub fn replace(call: &mut Call<'_>) -> Outcome {
                 return Err(out.fault());
             }
             replacement.clear();
+            replacement.try_reserve(template.len() + found.len() * references)?;
             groups.interpolate_string_into(text, &template, &mut replacement);
             write!(out, "{}{replacement}", &text[written..found.start()])
                 .map_err(|_| out.fault())?;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use memchr::memmem;
 use prova_messages::runtime;
 
-use super::{Call, Outcome};
+use super::{Call, Outcome, afford_copies};
 use crate::Native;
 use crate::fault::Fault;
 use crate::heap::text::{count_chars, lengths, starts_char};
@@ -67,6 +67,11 @@ pub fn slice(call: &mut Call<'_>) -> Outcome {
     let end = if bounds.end == chars { len } else { call.heap.seek(text, bounds.end) };
     let slice = call.heap.substring(text, start..end, Some(bounds.len()))?;
     call.give(slice)
+}
+
+pub fn change_case(call: &mut Call<'_>, change: fn(&str) -> String) -> Outcome {
+    afford_copies(call.text(0).len())?;
+    call.give_text(change(call.text(0).as_str()))
 }
 
 pub fn trim(call: &mut Call<'_>, start: bool, end: bool) -> Outcome {

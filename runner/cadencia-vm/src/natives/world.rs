@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use prova_messages::runtime;
 
-use super::{Call, Outcome, quoted};
+use super::{Call, Outcome, afford_copies, quoted};
 use crate::fault::Fault;
 use crate::heap::text::bytes;
 use crate::heap::{Heap, Space};
@@ -67,7 +67,7 @@ impl Capture {
             _ => return None,
         };
         self.read += taken.len();
-        Some(Ok(Reply::Text(taken.to_owned())))
+        Some(afford_copies(taken.len()).map(|()| Reply::Text(taken.to_owned())))
     }
 
     fn write(&mut self, stream: Stream, text: &str) -> Result<Reply, Fault> {
@@ -121,7 +121,13 @@ impl<'a> Call<'a> {
     ) -> Result<Reply, Fault> {
         let context = self.context();
         let texts: [_; N] = std::array::from_fn(|slot| bytes(&self.heap.words, self.args[slot]));
-        self.world.ask(self.host, request(texts.each_ref().map(|text| text.as_str())), &context)
+        let texts = texts.each_ref().map(|text| text.as_str());
+        let request = request(texts);
+        afford_copies(match request {
+            Request::WriteFile { path, .. } | Request::AppendFile { path, .. } => path.len(),
+            _ => texts.iter().map(|text| text.len()).sum(),
+        })?;
+        self.world.ask(self.host, request, &context)
     }
 
     /// The same, with the reply as the result.
