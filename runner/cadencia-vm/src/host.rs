@@ -5,7 +5,7 @@
 
 use prova_messages::Message;
 
-use crate::{Image, Interrupt, Site, SourceFile};
+use crate::{Image, Interrupt, Site};
 
 pub trait Host {
     fn request(&mut self, request: Request<'_>, context: &Context<'_>) -> Result<Reply, HostError>;
@@ -188,10 +188,5 @@ impl Context<'_> {
     /// The innermost call outside the library.
     pub fn caller(&self) -> Option<Site> {
         (self.find_caller)()
-    }
-
-    /// The file that golden paths, globs and resources are relative to.
-    pub fn calling_file(&self) -> Option<&SourceFile> {
-        self.caller().map(|site| self.image.file(site.file))
     }
 }
