@@ -39,6 +39,14 @@ fn any_other_file_changes_only_in_its_literals() {
 }
 
 #[test]
+fn the_comments_inside_a_literal_are_kept() {
+    let before = "teste \"a\" {\r\n\tassert_eq([1, 3], [1, // um\r\n\t\t2 /* dois */])\r\n}\r\n";
+    let after =
+        "teste \"a\" {\r\n\tassert_eq([1, 3], // um\r\n\t\t/* dois */\r\n\t\t[1, 3])\r\n}\r\n";
+    assert_eq!(accepted(before).1, after);
+}
+
+#[test]
 fn a_file_is_not_made_too_large_to_read() {
     let assertion = "  assert_eq(\"x\".repetir(1 << 19), _)\n";
     let before = format!("teste \"a\" {{\n{} }}\n", assertion.repeat(33));

@@ -4,7 +4,7 @@ use prova_exec::{Columns, SourceFile};
 use prova_messages::Edit;
 use pulso_format::WIDTH;
 use pulso_syntax::ast::{AstNode, Expr, TextExpr};
-use pulso_syntax::{parse_expression, quote};
+use pulso_syntax::{line_end, parse_expression, quote};
 use text_size::TextRange;
 
 use crate::apply_edits;
@@ -37,8 +37,7 @@ impl<'a> Place<'a> {
     /// `repr` with its texts of several lines as `"""` literals, where that reads better.
     pub(super) fn with_blocks(&self, repr: Expr) -> String {
         let whole = &repr.node().text();
-        let step = if self.indent.starts_with('\t') { "\t" } else { "  " };
-        let indent = format!("{}{step}", self.indent);
+        let indent = self.inner_indent();
         let is_long = !self.fits(whole);
         let texts = repr.node().descendants().filter_map(TextExpr::cast).filter(|text| {
             text.range() == repr.range() || (is_long && text.node().text().len() > SHORT_TEXT)
@@ -46,6 +45,16 @@ impl<'a> Place<'a> {
         let edits = texts
             .filter_map(|it| Some(Edit::replace(it.range(), block(&it.constant()?, &indent)?)));
         apply_edits(whole, edits)
+    }
+
+    /// The comments inside `old`, each ending a line, so that replacing it erases none.
+    pub(super) fn comments_of(&self, old: Expr, source: &str) -> String {
+        let comments = old.node().descendant_tokens().filter(|token| token.kind().is_comment());
+        comments.map(|it| [it.text(), line_end(source), &self.inner_indent()].concat()).collect()
+    }
+
+    fn inner_indent(&self) -> String {
+        [self.indent, if self.indent.starts_with('\t') { "\t" } else { "  " }].concat()
     }
 
     /// `literal` with the line ends that the formatter would give it here.

@@ -52,7 +52,7 @@ pub(super) fn edit_in(
     if new.contains('\n') {
         new = new.replace('\n', line_end(source.text()));
     }
-    Ok(Edit::replace(old.range(), new))
+    Ok(Edit::replace(old.range(), place.comments_of(old, source.text()) + &new))
 }
 
 fn expected_in(call: CallExpr<'_>) -> Option<Expr<'_>> {

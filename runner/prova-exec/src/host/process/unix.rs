@@ -38,10 +38,12 @@ impl Child {
         let mut command = CommandWrap::from(command);
         if leads_group {
             command.command_mut().process_group(0);
-            // Nothing is dropped when Prova itself is killed.
-            #[cfg(target_os = "linux")]
-            command.wrap(process_wrap::std::PropagateThreadDeath::new(Signal::KILL.as_raw())?);
         }
+        // Nothing is dropped when a signal ends Prova itself.
+        #[cfg(target_os = "linux")]
+        command.wrap(process_wrap::std::PropagateThreadDeath::new(
+            if leads_group { Signal::KILL } else { Signal::TERM }.as_raw(),
+        )?);
         let mut process = command.spawn()?;
         let id = Pid::from_raw(process.id().cast_signed()).expect("a child has an id");
         #[cfg(target_os = "linux")]
