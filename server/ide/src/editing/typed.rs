@@ -78,14 +78,15 @@ impl<'db> Typed<'db> {
     /// Before any conversion, and for a link of a `?.` chain, without the `?` that the chain adds.
     pub(crate) fn type_of(&self, expr: ast::Expr<'_>) -> Option<&'db Ty<'db>> {
         let expr = expr.without_parentheses();
-        if let ast::Expr::Call(call) = expr
-            && let Some((_, ty)) = self.call(call).filter(|(_, ty)| **ty != Ty::Error)
-        {
-            return Some(ty);
-        }
-        let here = self.exprs().filter(|(range, _)| *range == expr.range()).map(|(_, it)| &it.ty);
+        let here = || self.exprs().filter(|(range, _)| *range == expr.range()).map(|(_, it)| it);
+        let of_call = match expr {
+            ast::Expr::Call(call) => self.call(call).map(|(_, ty)| ty),
+            _ => None,
+        };
+        let ty = of_call.or_else(|| Some(&here().next()?.ty))?;
         // One that does not fit its place has lost its type, which a later entry keeps.
-        here.min_by_key(|ty| **ty == Ty::Error)
+        let kept = || here().find(|it| it.kind == ExprKind::Error && it.ty != Ty::Error);
+        Some((*ty == Ty::Error).then(kept).flatten().map_or(ty, |it| &it.ty))
     }
 
     /// The call and its result. Only the text up to its `(` has to be as it was checked.

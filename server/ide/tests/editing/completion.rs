@@ -68,7 +68,7 @@ fn members() {
             "tempo.$0",
             "1.5.$0",
             "c.$0.tamanho()",
-            "tipos.abrir_conta().$0.tamanho()",
+            "Conta(nome).$0.tamanho()",
             "[c].mapear(|x| x.$0.tamanho())",
             "se n < [c][0].$0.tamanho() {}",
         ],
