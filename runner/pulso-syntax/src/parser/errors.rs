@@ -203,6 +203,10 @@ impl Parser<'_> {
 
     #[cold]
     pub(super) fn past_limit(&mut self, code: &'static Code, place: TextRange, message: Message) {
+        // Deep nesting, or a chain after another error, may be something left open that ran this far.
+        if code == &codes::CHAIN_TOO_LONG && self.attempt.errors == 0 {
+            self.attempt.long_chain_at = Some(self.previous.end);
+        }
         self.fail(Diagnostic::error(code, place, message).with_hint(say::split_it_up()));
         self.halt();
     }

@@ -26,6 +26,8 @@ pub(super) struct Attempt {
     /// Its own errors, without those of its members.
     pub errors: u32,
     pub has_broken_member: bool,
+    /// Where a chain passed its limit. All before that place is its own, however it is indented.
+    pub long_chain_at: Option<usize>,
     /// Where its body opens.
     pub body: Option<usize>,
     /// It holds a `"""` text, which may have taken another one's opening quotes as its end.
@@ -61,6 +63,7 @@ impl Parser<'_> {
             self.attempt = Attempt { is_tentative: true, ..fresh };
             kind = Some(parse(self)).filter(|&kind| self.stayed_in_place(first, kind, members));
         }
+        let long_chain_at = self.attempt.long_chain_at.filter(|&at| at > first.start);
         if kind.is_none() {
             let was_open = self.attempt.is_halted && first.indent <= outer.indent;
             self.fuel = self.fuel.saturating_sub(self.current.end - first.start);
@@ -74,7 +77,14 @@ impl Parser<'_> {
             }
             self.attempt = fresh;
         }
-        let kind = kind.unwrap_or_else(|| self.confined(first, members, parse));
+        let kind = kind.unwrap_or_else(|| {
+            let text = self.lexer.text();
+            let limit = match long_chain_at {
+                Some(at) => boundary::after(text, at, first.indent, members),
+                None => boundary::of_declaration(text, first.start, first.indent, members),
+            };
+            self.confined(limit, parse)
+        });
         self.finish(mark, kind);
         self.keep_errors_inside(first_error);
 
@@ -103,13 +113,7 @@ impl Parser<'_> {
     }
 
     #[cold]
-    fn confined(
-        &mut self,
-        first: Lookahead,
-        members: Members,
-        parse: impl Fn(&mut Self) -> Kind,
-    ) -> Kind {
-        let limit = boundary::of_declaration(self.lexer.text(), first.start, first.indent, members);
+    fn confined(&mut self, limit: usize, parse: impl Fn(&mut Self) -> Kind) -> Kind {
         self.with_limit(limit, |p| {
             let kind = parse(p);
             while matches!(p.kind(), Kind::Comma | Kind::Semicolon) {

@@ -69,6 +69,12 @@ fn chains_inside_chains() {
 }
 
 #[test]
+fn a_long_chain_is_named_in_code_without_indentation() {
+    let text = format!("funcao f() {{\nseja a = 1\nf(a{})\n}}\n", " + a".repeat(2001));
+    assert_eq!(codes_of(text), ["chain-too-long"]);
+}
+
+#[test]
 fn many_broken_declarations_get_one_error_each() {
     for broken in ["funcao f() {\n", "grupo \"g\" {\n", "seja x = [1,\n", "seja x = 1 /*\n"] {
         assert_eq!(codes_of(broken.repeat(2000)).len(), 2000, "{broken}");
