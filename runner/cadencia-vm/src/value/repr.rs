@@ -106,7 +106,7 @@ impl<'a> Printer<'a, '_, '_> {
         }
         self.tasks.push(Task::Rest { children, close });
         match step {
-            Step::Field(name) => write!(self.out, "{name}: ")?,
+            Step::Field(name) if !name.is_empty() => write!(self.out, "{name}: ")?,
             Step::Key(key) => {
                 self.tasks.push(Task::Value(child));
                 return self.begin(key);
