@@ -7,7 +7,7 @@ use text_size::TextRange;
 use crate::{Db, Ty, signature};
 
 /// `seja b = (a, a)`, repeated, doubles a type at each line. Past this many parts it is refused.
-const MAX_PARTS: u32 = 10_000;
+pub(crate) const MAX_PARTS: u32 = 10_000;
 
 /// `look_through` replaces an unknown type with what it was found to be.
 pub(crate) fn is_within_limits<'a, 'db>(

@@ -27,6 +27,14 @@ crate::messages! {
         pt: "os itens precisam ter um só tipo, `{wanted}`, mas este é `{found}`",
         en: "the items must have one type, `{wanted}`, but this one is `{found}`",
     }
+    type_would_contain_itself() {
+        pt: "o tipo teria de conter a si mesmo, o que só um `registro` ou um `enum` pode",
+        en: "the type would have to contain itself, which only a `registro` or an `enum` can",
+    }
+    line_continues_with_or() {
+        pt: "uma linha que começa com `||` continua a anterior; se é uma função anônima, escreva `(|| …)`",
+        en: "a line that starts with `||` continues the one above; if it is a closure, write `(|| …)`",
+    }
     namesake_types() {
         pt: "são dois tipos diferentes com o mesmo nome",
         en: "these are two different types with the same name",

@@ -415,6 +415,7 @@ impl<'db> Checker<'db> {
         let mut bounds = Vec::new();
         inferred
             .clone()
+            .filter(|(_, ty)| self.types.is_within_limits(ty))
             .for_each(|(value, ty)| self.collect_bounds(ty, &self.ty(value), &mut bounds));
         if !(bounds.iter().all(|(unknown, bound)| self.types.unify(unknown, bound))
             && all_fit(self))

@@ -50,6 +50,7 @@ impl<'db> Checker<'db> {
                 let id = self.infer_if_present(target, Expect::Anything);
                 if let (Some(ast::Expr::Name(name)), [error]) =
                     (target, &mut self.names.diagnostics[errors_before..])
+                    && error.code == &code::UNKNOWN_NAME
                     && error.hint.is_none()
                 {
                     error.hint = Some(say::declare_it_first(name.node().text()));

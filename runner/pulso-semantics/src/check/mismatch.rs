@@ -127,6 +127,7 @@ impl<'db> Checker<'db> {
         let range = self.range(id);
         let kind = &self.expr(id).kind;
         match (actual, expected) {
+            (_, Ty::Unknown(_)) => error.with_hint(say::type_would_contain_itself()),
             (Ty::Optional(_), _) if *kind == ExprKind::Literal(Literal::Null) => {
                 error.with_hint(say::make_it_optional(self.show(&Ty::optional(expected.clone()))))
             }

@@ -1,7 +1,7 @@
 //! Unary and binary operators.
 
 use prova_messages::{Diagnostic, checker as say, codes::checker as code};
-use pulso_syntax::{LiteralValue, Token, ast};
+use pulso_syntax::{Element, LiteralValue, Token, ast, count_line_ends};
 
 use super::{Because, Checker, Expect, Postponed};
 use crate::Ty;
@@ -63,9 +63,7 @@ impl<'db> Checker<'db> {
             return self.push(ExprKind::Range { start, end, is_inclusive }, Ty::Range, range);
         };
         if matches!(op, BinaryOp::And | BinaryOp::Or) {
-            let left = self.check(binary.left(), &Ty::Bool, Because::Condition);
-            let right = self.check(binary.right(), &Ty::Bool, Because::Condition);
-            return self.push(ExprKind::Binary { op, left, right }, Ty::Bool, range);
+            return self.logical(binary, op);
         }
         let left = self.infer_if_present(binary.left(), Expect::Anything);
         let right = self.infer_if_present(binary.right(), Expect::Hint(&self.ty(left)));
@@ -77,6 +75,24 @@ impl<'db> Checker<'db> {
             self.operands(op, token, left, right, joined).unwrap_or((left, right, Ty::Error));
         let ty = if written.is_comparison() { Ty::Bool } else { ty };
         self.push(ExprKind::Binary { op, left, right }, ty, range)
+    }
+
+    /// `&&` or `||`.
+    fn logical(&mut self, binary: ast::BinaryExpr<'db>, op: BinaryOp) -> ExprId {
+        let left =
+            self.infer_if_present(binary.left(), Expect::Demand(&Ty::Bool, Because::Condition));
+        let errors_before = self.names.diagnostics.len();
+        let left = self.coerce(left, &Ty::Bool, Because::Condition);
+        let mut ty = Ty::Bool;
+        if let [error] = &mut self.names.diagnostics[errors_before..]
+            && op == BinaryOp::Or
+            && operator_starts_line(binary)
+        {
+            error.hint = Some(say::line_continues_with_or());
+            ty = Ty::Error;
+        }
+        let right = self.check(binary.right(), &ty, Because::Condition);
+        self.push(ExprKind::Binary { op, left, right }, ty, binary.range())
     }
 
     /// Both operands as values of `ty`, if the operator takes those. Otherwise it reports why not.
@@ -171,6 +187,11 @@ impl<'db> Checker<'db> {
         };
         self.names.report(error);
     }
+}
+
+fn operator_starts_line(binary: ast::BinaryExpr<'_>) -> bool {
+    let tokens = binary.node().elements().filter_map(Element::into_token);
+    tokens.take_while(|it| it.kind().is_trivia()).any(|it| count_line_ends(it.text()) > 0)
 }
 
 /// `None` for `??` and the ranges, which are nodes of their own.

@@ -1,13 +1,20 @@
 //! Types that are not known yet, and what has been learnt about them.
 
+use std::cell::Cell;
+
 use crate::Ty;
-use crate::type_properties::is_within_limits;
+use crate::type_properties::{MAX_PARTS, is_within_limits};
+
+/// More than any walk over types within the limits needs.
+const MAX_STEPS: u32 = 8 * MAX_PARTS;
 
 #[derive(Default)]
 pub(super) struct Unifier<'db> {
     solutions: Vec<Option<Ty<'db>>>,
     /// The unknowns in the order that they were solved, so that a failed attempt can be undone.
     trail: Vec<u32>,
+    /// Of the walk in progress.
+    steps: Cell<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,14 +40,32 @@ impl<'db> Unifier<'db> {
         ty
     }
 
+    /// [`Self::shallow`], as one step of a walk. A type that was within the limits when it was checked
+    /// can grow exponentially as its unknowns are solved. The walk then ends in errors, and
+    /// [`Self::settle`] finds the cause.
+    fn step<'a>(&'a self, ty: &'a Ty<'db>) -> &'a Ty<'db> {
+        self.steps.update(|steps| steps.saturating_add(1));
+        if self.steps.get() > MAX_STEPS { &Ty::Error } else { self.shallow(ty) }
+    }
+
     /// `ty` with all that is known filled in.
     pub(super) fn resolve(&self, ty: &Ty<'db>) -> Ty<'db> {
-        self.shallow(ty).map_parts(|part| self.resolve(part))
+        self.steps.set(0);
+        self.resolve_parts(ty)
+    }
+
+    fn resolve_parts(&self, ty: &Ty<'db>) -> Ty<'db> {
+        self.step(ty).map_parts(|part| self.resolve_parts(part))
     }
 
     pub(super) fn any(&self, ty: &Ty<'db>, test: &impl Fn(&Ty<'db>) -> bool) -> bool {
-        let ty = self.shallow(ty);
-        test(ty) || ty.parts().iter().any(|part| self.any(part, test))
+        self.steps.set(0);
+        self.any_part(ty, test)
+    }
+
+    fn any_part(&self, ty: &Ty<'db>, test: &impl Fn(&Ty<'db>) -> bool) -> bool {
+        let ty = self.step(ty);
+        test(ty) || ty.parts().iter().any(|part| self.any_part(part, test))
     }
 
     pub(super) fn has_unknown(&self, ty: &Ty<'db>) -> bool {
@@ -97,6 +122,7 @@ impl<'db> Unifier<'db> {
     /// Makes the two equal, or changes nothing.
     pub(super) fn unify(&mut self, a: &Ty<'db>, b: &Ty<'db>) -> bool {
         let snapshot = self.snapshot();
+        self.steps.set(0);
         let unified = self.unify_parts(a, b);
         if !unified {
             self.roll_back(snapshot);
@@ -105,13 +131,13 @@ impl<'db> Unifier<'db> {
     }
 
     fn unify_parts(&mut self, a: &Ty<'db>, b: &Ty<'db>) -> bool {
-        let (a, b) = (self.shallow(a).clone(), self.shallow(b).clone());
+        let (a, b) = (self.step(a).clone(), self.step(b).clone());
         match (&a, &b) {
             (Ty::Unknown(a), Ty::Unknown(b)) if a == b => true,
             // The younger points at the older, which keeps a long list's chains short.
             (Ty::Unknown(a), Ty::Unknown(b)) => self.solve(*a.max(b), Ty::Unknown(*a.min(b))),
             (Ty::Unknown(index), other) | (other, Ty::Unknown(index)) => {
-                let is_finite = !self.any(other, &|ty| *ty == Ty::Unknown(*index));
+                let is_finite = !self.any_part(other, &|ty| *ty == Ty::Unknown(*index));
                 is_finite && self.solve(*index, other.clone())
             }
             // What an error left unknown must not be reported as a second error.
@@ -134,7 +160,12 @@ impl<'db> Unifier<'db> {
     /// The type that values of both types could be converted to. It solves nothing, and where there
     /// is no such type it gives `a`, so that the later value gets the error.
     pub(super) fn join(&self, a: &Ty<'db>, b: &Ty<'db>) -> Ty<'db> {
-        match (self.shallow(a), self.shallow(b)) {
+        self.steps.set(0);
+        self.join_parts(a, b)
+    }
+
+    fn join_parts(&self, a: &Ty<'db>, b: &Ty<'db>) -> Ty<'db> {
+        match (self.step(a), self.step(b)) {
             (a, b) if a == b => a.clone(),
             (Ty::Error, _) | (_, Ty::Error) => Ty::Error,
             (other, Ty::Never) | (Ty::Never, other) => other.clone(),
@@ -142,10 +173,10 @@ impl<'db> Unifier<'db> {
             (Ty::Int, Ty::Real) | (Ty::Real, Ty::Int) => Ty::Real,
             (a, b) if a.has_same_shape(b) => {
                 let mut others = b.parts().iter();
-                a.map_parts(|part| self.join(part, others.next().unwrap_or(part)))
+                a.map_parts(|part| self.join_parts(part, others.next().unwrap_or(part)))
             }
-            (Ty::Optional(a), b) => Ty::optional(self.join(a, b)),
-            (a, Ty::Optional(b)) => Ty::optional(self.join(a, b)),
+            (Ty::Optional(a), b) => Ty::optional(self.join_parts(a, b)),
+            (a, Ty::Optional(b)) => Ty::optional(self.join_parts(a, b)),
             (a, _) => a.clone(),
         }
     }

@@ -119,3 +119,15 @@ fn too_many_names_are_one_error() {
         assert_eq!([limit, limit + 1, limit + 50].map(too_complex), [0, 1, 1], "{shape}");
     }
 }
+
+#[test]
+fn a_type_that_doubles_after_it_was_checked_is_refused() {
+    let variables = String::from_iter((0..=60).map(|n| format!("var a{n} = nulo\n")));
+    let growth = String::from_iter((1..=60).map(|n| format!("a{} = (a{n}, a{n})\n", n - 1)));
+    for shape in ["a0 == GROW", "a0 = GROW", "[a0, GROW]", "max(a0, GROW)", "a0 + GROW"] {
+        let used = shape.replace("GROW", &format!("{{ {growth} a0 }}"));
+        let workspace = Workspace::new(&[("a", &format!("funcao f() {{ {variables}{used} }}"))]);
+        let errors = workspace.errors(workspace.file("a"));
+        assert!(matches!(&errors[..], [only] if only.starts_with("too-complex")), "{errors:?}");
+    }
+}
