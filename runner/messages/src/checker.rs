@@ -11,3 +11,5 @@ pub use declarations::*;
 pub use flow::*;
 pub use names::*;
 pub use types::*;
+
+pub use crate::syntax::replace_with;

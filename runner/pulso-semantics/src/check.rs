@@ -26,6 +26,7 @@ mod operators;
 mod optionals;
 mod paths;
 mod patterns;
+mod type_arguments;
 mod unify;
 mod unknown_names;
 

@@ -119,3 +119,10 @@ pub(crate) fn offer_import(error: Diagnostic, name: &str) -> Diagnostic {
         false => error,
     }
 }
+
+/// The first few of `names`, each in backticks.
+pub(crate) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
+    let mut shown: Vec<_> = names.by_ref().take(8).map(|name| format!("`{name}`")).collect();
+    shown.extend(names.next().map(|_| "…".to_owned()));
+    shown.join(", ")
+}

@@ -1,5 +1,6 @@
 //! A silencing comment that silences nothing. [`crate::silence`] finds them.
 
+use prova_messages::checker::did_you_mean;
 use prova_messages::{messages, nearest};
 use pulso_syntax::TextRange;
 
@@ -25,7 +26,6 @@ messages! {
         en: "to silence a rule, write `// crivo: allow rule-name`",
     }
     unknown_rule() { pt: "o Crivo não tem uma regra com este nome", en: "Crivo has no rule of this name" }
-    did_you_mean(rule) { pt: "você quis dizer `{rule}`?", en: "did you mean `{rule}`?" }
     nothing_to_silence(rule) {
         pt: "não há nenhum achado de `{rule}` para silenciar aqui",
         en: "there is no `{rule}` finding to silence here",

@@ -1,5 +1,6 @@
 //! A local whose value nothing reads. Parameters are left alone, since a caller dictates them.
 
+use prova_messages::syntax::replace_with;
 use prova_messages::{Edit, Fix, fold, messages};
 use pulso_semantics::body::{Local, LocalId, LocalKind, PatternKind};
 use pulso_semantics::{Ty, signature};
@@ -35,7 +36,6 @@ messages! {
         pt: "um nome em minúsculas aceita qualquer valor; a variante é `{variant}`",
         en: "a lower-case name takes any value; the variant is `{variant}`",
     }
-    use_variant(variant) { pt: "Trocar por `{variant}`", en: "Replace with `{variant}`" }
     rename(name) { pt: "Renomear para `_{name}`", en: "Rename to `_{name}`" }
 }
 
@@ -62,7 +62,7 @@ fn check(cx: &DeclContext<'_>) {
             continue;
         }
         if let Some(variant) = misspelled_variant(cx, local) {
-            let fix = Fix::suggested(use_variant(variant), [Edit::replace(local.range, variant)]);
+            let fix = Fix::suggested(replace_with(variant), [Edit::replace(local.range, variant)]);
             cx.report(
                 finding(local.range, never_used(name))
                     .with_hint(takes_any_value(variant))

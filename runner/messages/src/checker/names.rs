@@ -10,7 +10,6 @@ crate::messages! {
         pt: "escreva assim: `{example}`",
         en: "write it like this: `{example}`",
     }
-    replace_with(text) { pt: "Trocar por `{text}`", en: "Replace with `{text}`" }
     add(text) { pt: "Acrescentar `{text}`", en: "Add `{text}`" }
     declared_here() { pt: "declarado aqui", en: "declared here" }
     unknown_name(name) {

@@ -5,11 +5,12 @@ use pulso_syntax::ast;
 use smol_str::SmolStr;
 use text_size::TextRange;
 
-use super::arguments::{Callable, Given, listed};
+use super::arguments::{Callable, Given};
 use super::paths::{Meaning, Position};
 use super::{Checker, Expect, Postponed};
 use crate::body::{Call, Callee, ExprId, ExprKind};
 use crate::library::module_name;
+use crate::suggestions::listed;
 use crate::{Decl, Instance, Param, Ty, Variant, find_within, signature};
 
 impl<'db> Checker<'db> {

@@ -3,11 +3,11 @@
 use prova_messages::{Diagnostic, Edit, Fix, checker as say, codes::checker as code};
 use pulso_syntax::{Kind, ast};
 
-use super::arguments::listed;
 use super::exhaustiveness::{Coverage, coverage};
 use super::{Because, Checker, Expect, Postponed};
 use crate::Ty;
 use crate::body::{Arm, ExprId, ExprKind, LocalKind, PatternKind};
+use crate::suggestions::listed;
 
 impl<'db> Checker<'db> {
     pub(super) fn let_condition(&mut self, syntax: ast::LetCondition<'db>) -> ExprId {

@@ -7,7 +7,7 @@ use text_size::TextRange;
 use super::paths::{Meaning, Position};
 use super::{Because, Checker, Expect};
 use crate::body::{ExprId, ExprKind};
-use crate::suggestions::{MAX_CANDIDATES, METHOD_HABITS, suggest, translate_or_suggest};
+use crate::suggestions::{MAX_CANDIDATES, METHOD_HABITS, listed, suggest, translate_or_suggest};
 use crate::{Decl, Instance, Target, Ty, methods, signature};
 
 impl<'db> Checker<'db> {
@@ -178,7 +178,7 @@ impl<'db> Checker<'db> {
                     .collect();
                 let hint = match is_method() {
                     true => say::methods_need_a_value(&text),
-                    false => say::the_variants_are(super::arguments::listed(names.iter().copied())),
+                    false => say::the_variants_are(listed(names.iter().copied())),
                 };
                 suggest(
                     error(say::unknown_variant(self.type_name(ty), &text)).with_hint(hint),

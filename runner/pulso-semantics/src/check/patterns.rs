@@ -7,12 +7,12 @@ use pulso_syntax::{LiteralValue, ast};
 use smol_str::SmolStr;
 use text_size::TextRange;
 
-use super::arguments::listed;
 use super::locals::MAX_LOCALS;
 use super::paths::Meaning;
 use super::{Checker, Expect};
 use crate::body::{ExprKind, LocalId, LocalKind, Pattern, PatternId, PatternKind};
 use crate::items::name_of;
+use crate::suggestions::listed;
 use crate::{Literal, Param, Target, Ty, signature};
 
 /// The state of one whole pattern, whose names enter the scope together.
