@@ -78,24 +78,19 @@ fn a_signal_gives_the_summary_so_far_and_leaves_nothing_behind() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn the_process_that_a_case_or_a_program_waits_for_dies_when_prova_is_killed() {
-    for arguments in [&["test", "--timeout", "600000"][..], &["run", "suite.pulso"]] {
-        let project = Sandbox::suite(
-            r#"importe "processo"
-            funcao esperar(pasta: Texto) {
-              seja script = r"echo $$ >novo; mv novo pid; exec sleep 600"
-              processo.executar(["sh", "-c", script], pasta: pasta)
-            }
-            funcao principal() { esperar(".") }
-            teste "espera" { esperar(recurso(".")) }"#,
-        );
-        let mut command = project.command(arguments);
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        eventually("the process starts", || project.root.join("pid").exists());
-        child.kill().unwrap();
-        child.wait().unwrap();
-        assert_the_process_ends(&project);
-    }
+fn the_process_that_a_program_waits_for_ends_with_it() {
+    let project = Sandbox::suite(
+        r#"importe "processo"
+        funcao principal() {
+          processo.executar(["sh", "-c", r"echo $$ >novo; mv novo pid; exec sleep 600"])
+        }"#,
+    );
+    let mut command = project.command(&["run", "suite.pulso"]);
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    eventually("the process starts", || project.root.join("pid").exists());
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_the_process_ends(&project);
 }
 
 #[test]

@@ -38,12 +38,12 @@ impl Child {
         let mut command = CommandWrap::from(command);
         if leads_group {
             command.command_mut().process_group(0);
+        } else {
+            // A signal ends `prova run` at once, with nothing dropped. Cases do without this, since
+            // it takes a fork, which makes starting a small process two thirds slower.
+            #[cfg(target_os = "linux")]
+            command.wrap(process_wrap::std::PropagateThreadDeath::new(Signal::TERM.as_raw())?);
         }
-        // Nothing is dropped when a signal ends Prova itself.
-        #[cfg(target_os = "linux")]
-        command.wrap(process_wrap::std::PropagateThreadDeath::new(
-            if leads_group { Signal::KILL } else { Signal::TERM }.as_raw(),
-        )?);
         let mut process = command.spawn()?;
         let id = Pid::from_raw(process.id().cast_signed()).expect("a child has an id");
         #[cfg(target_os = "linux")]
