@@ -65,7 +65,7 @@ pub fn global_type<'db>(db: &'db dyn Db, global: Decl<'db>) -> Ty<'db> {
     if is_circular(db, global) {
         return Ty::Error;
     }
-    crate::with_room_on_stack(|| body(db, global).result().clone())
+    body(db, global).result().clone()
 }
 
 /// What the place of an expression wants from it.

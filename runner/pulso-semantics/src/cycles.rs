@@ -2,6 +2,10 @@
 //!
 //! No query here runs into its own cycle. salsa's recovery would make the result depend on where the
 //! cycle was entered, and takes more than linear time in a large one.
+//!
+//! The same search keeps long chains off the stack. salsa recurses along a chain, both to infer it and
+//! to validate it after an edit, but always comes to `is_circular` first. That asks for the types from
+//! the far end backwards, so each link finds the next one done.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -9,7 +13,7 @@ use pulso_syntax::{AstNode, ast};
 use rustc_hash::FxHashMap;
 
 use crate::resolver::Resolver;
-use crate::{Db, Decl, DeclKind, Target};
+use crate::{Db, Decl, DeclKind, Target, global_type, signature};
 
 #[salsa::tracked(returns(copy))]
 pub(crate) fn is_circular<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
@@ -28,6 +32,13 @@ pub(crate) fn is_circular<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
 struct Verdicts(Mutex<FxHashMap<salsa::Id, bool>>);
 
 impl Verdicts {
+    /// Gives the verdict that stands. If another thread got there meanwhile, that is its own: it saw
+    /// the whole component, and this one then skipped a part.
+    fn record<'db>(&self, component: impl Iterator<Item = Decl<'db>>, is_cycle: bool) -> bool {
+        let mut known = self.lock();
+        component.fold(is_cycle, |_, decl| *known.entry(decl.key()).or_insert(is_cycle))
+    }
+
     fn lock(&self) -> MutexGuard<'_, FxHashMap<salsa::Id, bool>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -41,7 +52,7 @@ fn verdicts(db: &dyn Db) -> Verdicts {
 }
 
 /// Gives a verdict to all that `start` reaches, by the path-based search for strongly connected
-/// components.
+/// components, and infers what is in no cycle.
 fn search<'db>(db: &'db dyn Db, start: Decl<'db>, verdicts: &Verdicts) {
     enum Step<'db> {
         Enter(Decl<'db>),
@@ -67,16 +78,22 @@ fn search<'db>(db: &'db dyn Db, start: Decl<'db>, verdicts: &Verdicts) {
             }
             Step::Leave { place } if starts.last() == Some(&place) => {
                 starts.pop();
-                let is_cycle =
-                    open.len() > place + 1 || needs(db, open[place]).contains(&open[place]);
-                // If another thread got there meanwhile, it saw the whole component and this did not.
-                let mut verdicts = verdicts.lock();
-                for decl in open.drain(place..) {
-                    verdicts.entry(decl.key()).or_insert(is_cycle);
+                let first = open[place];
+                let is_cycle = open.len() > place + 1 || needs(db, first).contains(&first);
+                let is_cycle = verdicts.record(open.drain(place..), is_cycle);
+                if !is_cycle && first != start {
+                    infer(db, first);
                 }
             }
             Step::Leave { .. } => {}
         }
+    }
+}
+
+fn infer<'db>(db: &'db dyn Db, decl: Decl<'db>) {
+    match decl.kind(db) {
+        DeclKind::Alias => _ = signature(db, decl),
+        _ => _ = global_type(db, decl),
     }
 }
 

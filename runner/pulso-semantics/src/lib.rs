@@ -57,8 +57,3 @@ pub use snippet::snippet;
 pub use table::{Table, table};
 pub use ty::{Instance, Ty};
 pub use type_properties::find_within;
-
-/// Runs one link of a chain that may have any length, such as globals that need one another.
-fn with_room_on_stack<R>(link: impl FnOnce() -> R) -> R {
-    stacker::maybe_grow(pulso_syntax::STACK_SIZE / 2, pulso_syntax::STACK_SIZE, link)
-}

@@ -150,6 +150,6 @@ pub(crate) fn declared_type<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Ty<'db> {
         DeclKind::Record => Ty::Record(Arc::new(Instance { decl, type_args })),
         DeclKind::Enum => Ty::Enum(Arc::new(Instance { decl, type_args })),
         _ if crate::cycles::is_circular(db, decl) => Ty::Error,
-        _ => crate::with_room_on_stack(|| signature(db, decl).result.clone()),
+        _ => signature(db, decl).result.clone(),
     }
 }

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use pulso_syntax::STACK_SIZE;
 use rustc_hash::FxHashMap;
 
 use crate::body::{Arm, Pattern, PatternId, PatternKind};
@@ -103,7 +104,8 @@ impl<'a, 'db> Search<'a, 'db> {
             self.flatten_alternatives(first, row, &mut flat);
         }
         let ty = flat.iter().find_map(|(head, _)| head.map(|head| &head.ty)).unwrap_or(&Ty::Error);
-        crate::with_room_on_stack(|| self.split(ty, &flat, width))
+        // Each column is one level deeper, and a pattern may have any number of them.
+        stacker::maybe_grow(STACK_SIZE / 2, STACK_SIZE, || self.split(ty, &flat, width))
     }
 
     /// The pattern in a cell, unless it matches anything.

@@ -70,12 +70,13 @@ impl<'db> Checker<'db> {
     fn name(&mut self, name: ast::Name<'db>, position: Position) -> Meaning<'db> {
         let (db, text, range) = (self.db, name.text(), name.range());
         // A call skips a variable that is no function, if that leaves something to call.
+        let is_dry_run = self.needed_globals.is_some();
         for skips in [position == Position::Callee, false] {
             let suits = |ty: &Ty<'db>| {
                 match self.types.shallow(ty) {
                     Ty::Function(_) => true,
                     // A dry run knows fewer types, and must list every global that could be meant.
-                    Ty::Unknown(_) | Ty::Error => self.needed_globals.is_none(),
+                    Ty::Unknown(_) | Ty::Error => !is_dry_run,
                     _ => false,
                 }
             };
@@ -84,11 +85,16 @@ impl<'db> Checker<'db> {
             if let Some(local) = local {
                 return Meaning::Value(self.use_local(local, range));
             }
+            // A dry run asks for no inferred type, so any namesake could be the one.
+            if let Some(needed) = self.needed_globals.as_mut().filter(|_| skips) {
+                let namesakes = self.names.group_bindings.named(&text);
+                needed.extend(namesakes.filter(|&it| !is_annotated(db, it)));
+            }
             let binding = self
                 .names
                 .group_bindings
                 .named(&text)
-                .find(|&it| !skips || suits(global_type(db, it)));
+                .find(|&it| !skips || (!is_dry_run && suits(global_type(db, it))));
             if let Some(binding) = binding {
                 return Meaning::Value(self.use_global(binding, range));
             }

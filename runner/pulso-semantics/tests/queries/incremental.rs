@@ -139,3 +139,23 @@ fn answers(workspace: &Workspace, name: &str) -> Vec<String> {
     }
     answers
 }
+
+#[test]
+fn a_long_chain_is_checked_again_on_a_small_stack() {
+    let chain = |link: fn(usize) -> String| String::from_iter((1..=2000).rev().map(link));
+    let texts = [
+        chain(|n| format!("seja g{n} = g{}\n", n - 1)) + "seja g0 = 1",
+        chain(|n| format!("tipo T{n} = T{}\n", n - 1)) + "tipo T0 = Real",
+    ];
+    let check = move || {
+        for text in texts {
+            let mut workspace = Workspace::new(&[]);
+            for edit in ["", " // a comment", "?"] {
+                workspace.write("a", &format!("{text}{edit}"));
+                let is_wrong = edit == "?" && text.starts_with("seja");
+                assert_eq!(workspace.errors(workspace.file("a")).len(), usize::from(is_wrong));
+            }
+        }
+    };
+    std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();
+}
