@@ -24,7 +24,11 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    pub(crate) fn joined(parts: Vec<Self>) -> Self {
+    pub(crate) fn joined(mut parts: Vec<Self>) -> Self {
+        // Copying the cases of one large table would take megabytes.
+        if parts.len() == 1 {
+            return parts.remove(0);
+        }
         let cases = Vec::with_capacity(parts.iter().map(|part| part.cases.len()).sum());
         parts.into_iter().fold(Self { cases, ..Self::default() }, |mut all, part| {
             all.cases.extend(part.cases);
