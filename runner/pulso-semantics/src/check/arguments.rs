@@ -333,7 +333,7 @@ impl<'db> Checker<'db> {
         for (index, param) in
             callable.params.iter().enumerate().filter(|&(index, _)| !filled.contains(index))
         {
-            let ty = param.ty.substitute(callable.type_args);
+            let (ty, mut range) = (param.ty.substitute(callable.type_args), range);
             let kind = match (&param.constant, param.default) {
                 (Some(constant), _) => ExprKind::Literal(constant.clone()),
                 (None, Some(decl)) => {
@@ -342,8 +342,9 @@ impl<'db> Checker<'db> {
                     ExprKind::Call(Box::new(Call { callee, args: Box::default() }))
                 }
                 _ if let Some(closure) = callable.nested.get(index).and_then(|it| it.default) => {
-                    let callee =
-                        Callee::Value(self.read_local(closure, TextRange::empty(range.end())));
+                    // With the range of the written call, the editor could take it for that one.
+                    range = TextRange::empty(range.start());
+                    let callee = Callee::Value(self.read_local(closure, range));
                     ExprKind::Call(Box::new(Call { callee, args: Box::default() }))
                 }
                 (None, None) => {

@@ -226,3 +226,10 @@ fn accepting_the_first() {
     });
     assert_snapshot!(accepted.join("\n"));
 }
+
+#[test]
+fn a_call_has_its_own_type_and_not_that_of_a_default() {
+    let text = "funcao f() {\n  funcao g(xs: Lista<Real> = []) -> Texto { \"\" }\n  g().$0\n}";
+    let offered = all(&Fixture::new(text).cursor());
+    assert!(offered.iter().any(|it| it.label == "maiusculas"));
+}
