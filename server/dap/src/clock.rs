@@ -152,6 +152,12 @@ mod tests {
     }
 
     #[test]
+    fn debug_code_decides_once_the_start_of_the_tape_is_lost() {
+        assert!(reprieve("imprimir(1)", &Tape::default()).is_some());
+        assert_eq!(reprieve("imprimir(1)", &Tape::without_its_start()), None);
+    }
+
+    #[test]
     fn the_time_that_the_outside_took_counts_in_full() {
         let mut tape = Tape::default();
         tape.waited = LIMIT / 2;

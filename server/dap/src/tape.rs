@@ -69,6 +69,14 @@ impl Tape {
     }
 }
 
+#[cfg(test)]
+impl Tape {
+    /// One that has outgrown its limit.
+    pub fn without_its_start() -> Self {
+        Self { forgotten: 1, ..Self::default() }
+    }
+}
+
 impl Entry {
     fn outcome(&self) -> Outcome {
         self.outcome.as_deref().cloned().unwrap_or(Ok(Reply::Done))
