@@ -55,8 +55,10 @@ fn conditions_and_hit_counts_choose_the_stops() {
 fn a_wrong_condition_stops_and_says_why() {
     let client = stops(json!({ "condition": "totl > 1" }), &["1", "2", "3", "4", "5", "6"]);
     assert!(client.output("console").contains("`total`"), "{}", client.output("console"));
-    let refused = Client::new(LOOP).break_at(&[json!({ "line": 8, "hitCondition": "muitas" })]);
-    assert_eq!(refused[0]["verified"], false);
+    for count in ["muitas", "% 0"] {
+        let refused = Client::new(LOOP).break_at(&[json!({ "line": 8, "hitCondition": count })]);
+        assert_eq!(refused[0]["verified"], false, "{count}");
+    }
 }
 
 #[test]

@@ -125,7 +125,8 @@ impl Breakpoint {
         ];
         let Some(written) = filled(&self.wanted.hit_condition) else { return Ok(None) };
         let rule = |(sign, test): (&str, HitTest)| {
-            Some((test, written.strip_prefix(sign)?.trim().parse().ok()?))
+            let bound = written.strip_prefix(sign)?.trim().parse().ok()?;
+            (sign != "%" || bound != 0).then_some((test, bound))
         };
         TESTS.into_iter().find_map(rule).map(Some).ok_or_else(|| say::bad_hit_count(written))
     }
