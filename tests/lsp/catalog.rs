@@ -171,3 +171,13 @@ fn a_profile_can_narrow_a_table() {
     assert_eq!(editor.request("prova/runTest", params)["total"], 1);
     assert_eq!(editor.refusal("prova/listTests", json!({ "profile": "lento" }))["code"], -32602);
 }
+
+#[test]
+fn a_file_without_tests_is_listed_only_when_it_is_named() {
+    let mut editor = Editor::start(&[("src/a.pulso", "")]);
+    let mut listed = |name| {
+        let params = json!({ "uri": editor.uri(name) });
+        list(&editor.request("prova/listTests", params)["files"]).len()
+    };
+    assert_eq!((listed("src/a.pulso"), listed("src")), (1, 0));
+}

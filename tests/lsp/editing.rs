@@ -300,6 +300,17 @@ fn completion_matches_without_accents_and_adds_the_import() {
 }
 
 #[test]
+fn a_tuple_is_not_shown_as_a_list_of_parameters() {
+    let mut editor = capable();
+    editor.replace("uso.pulso", "assert_eq(nota, [1, 8])", "seja dupla = (1, 2)\n  [dup, solt]");
+    let mut detail = |needle| {
+        editor.about("completion", needle, json!({}))["items"][0]["labelDetails"]["detail"].clone()
+    };
+    assert_eq!(detail(", solt]"), " (Inteiro, Inteiro)");
+    assert_eq!(detail("]\n}"), "()");
+}
+
+#[test]
 fn rename_edits_open_and_closed_files_or_says_why_not() {
     let mut editor = plain();
     assert_eq!(

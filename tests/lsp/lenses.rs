@@ -133,6 +133,20 @@ fn the_run_lens_of_principal_shows_what_it_printed() {
 }
 
 #[test]
+fn long_output_of_principal_is_cut_between_characters() {
+    for length in [2000, 4000] {
+        let mut editor = Editor::start(&[]);
+        let printed = "€".repeat(length);
+        editor.open_with("a.pulso", &format!("funcao principal() {{ imprimir(\"{printed}!\") }}"));
+        let lens = editor.lenses("a.pulso").remove(0);
+        editor.request("workspace/executeCommand", call(&lens["command"]));
+        let message = editor.wait_for(|message| message["method"] == "window/showMessage");
+        let shown = text(&message["params"]["message"]);
+        assert!(shown.starts_with('€') && shown.len() < printed.len(), "{shown}");
+    }
+}
+
+#[test]
 fn the_received_value_can_be_accepted() {
     let mut editor = Editor::start(&[]);
     editor.open_with("a.pulso", "teste \"a\" {\n  assert_eq([\"é\", \"b\"].invertida(), _)\n}");

@@ -91,8 +91,8 @@ impl<'a> Items<'a> {
         };
         let also = also
             .map(|edit| vec![TextEdit::new(self.snapshot.range(self.file, edit.range), edit.text)]);
-        let is_callable = detail.as_ref().is_some_and(|it| it.starts_with('('))
-            && kind != CompletionKind::Symbol(Kind::Field);
+        let is_callable =
+            matches!(kind, CompletionKind::Symbol(Kind::Function | Kind::Method | Kind::Variant));
         let label_details = (self.has_label_details && (detail.is_some() || origin.is_some()))
             .then(|| CompletionItemLabelDetails {
                 detail: detail

@@ -18,16 +18,17 @@ type Files = (Arc<OpenProject>, Vec<PathBuf>);
 pub async fn handle(server: &Arc<Server>, params: ListTestsParams) -> Result<ListTestsResult> {
     let given = params.uri.as_ref().map(|uri| server.locate(uri));
     let answer = server.work(move |worker| {
+        let is_one_file = given.iter().flatten().any(|(_, path)| !path.is_dir());
         let wanted = match (given, &params.parent) {
             (Some(None), _) => Vec::new(),
-            (Some(Some((_, folder))), _) if folder.is_dir() => all_files(worker, &folder),
-            (Some(Some((project, path))), _) => vec![(project, vec![path])],
+            (Some(Some((project, path))), _) if is_one_file => vec![(project, vec![path])],
+            (Some(Some((_, folder))), _) => all_files(worker, &folder),
             (None, Some(parent)) => files_with(worker, parent),
             (None, None) => all_files(worker, Path::new("")),
         };
         let mut files = Vec::new();
         for (project, paths) in wanted {
-            files.extend(list(worker, &project, &paths, &params)?);
+            files.extend(list(worker, &project, &paths, &params, is_one_file)?);
         }
         match &params.parent {
             Some(parent) if files.is_empty() => Err(worker.view.refusal(text::unknown_id(parent))),
@@ -60,13 +61,14 @@ fn list(
     worker: &Worker,
     project: &Arc<OpenProject>,
     paths: &[PathBuf],
-    ListTestsParams { uri, parent, profile }: &ListTestsParams,
+    ListTestsParams { parent, profile, .. }: &ListTestsParams,
+    is_one_file: bool,
 ) -> Result<Vec<TestFile>> {
     let settings = match profile {
         Some(profile) => project.settings_for(Some(profile))?,
         None => project.settings.clone(),
     };
-    let keeps_empty = parent.is_some() || (uri.is_some() && paths.len() == 1);
+    let keeps_empty = parent.is_some() || is_one_file;
     worker.read(project, |snapshot| {
         let analysis = &snapshot.analysis;
         prova_ide::catalog::parse_all(analysis, paths);

@@ -82,8 +82,7 @@ fn run(
         Ok(code) => (MessageType::INFO, text::program_ended(name, code).get(project.lang()).into()),
         Err(failure) => (MessageType::WARNING, placed(&failure)),
     };
-    let output = output.0.lock();
-    let output = String::from_utf8_lossy(&output[output.len().saturating_sub(SHOWN)..]);
+    let output = output.shown();
     (kind, format!("{}\n{last_line}", output.trim_end()).trim_start_matches('\n').to_owned())
 }
 
@@ -95,12 +94,21 @@ fn placed(failure: &prova_exec::Failure) -> String {
 #[derive(Clone, Default)]
 struct Tail(Arc<Mutex<Vec<u8>>>);
 
+impl Tail {
+    fn shown(&self) -> String {
+        let kept = self.0.lock();
+        let text = String::from_utf8_lossy(&kept);
+        text[text.ceil_char_boundary(text.len().saturating_sub(SHOWN))..].to_owned()
+    }
+}
+
 impl Write for Tail {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut kept = self.0.lock();
         kept.extend_from_slice(bytes);
         if kept.len() > 2 * SHOWN {
-            let excess = kept.len() - SHOWN;
+            // The character that this may cut in two is before what is shown.
+            let excess = kept.len() - SHOWN - char::MAX.len_utf8();
             kept.drain(..excess);
         }
         Ok(bytes.len())
