@@ -12,6 +12,7 @@ use crate::Analysis;
 use crate::actions::{Action, Effect};
 use crate::diagnostics::clipped;
 use crate::editing::imports::{name_here, new_import, path_between};
+use crate::lines::{line_before, past_comment};
 
 /// In characters.
 const LONGEST_NAME: usize = 50;
@@ -49,7 +50,7 @@ fn edits<'db>(
         return None;
     }
     let source = analysis.project.source(file).text();
-    let before = source[..whole.start().into()].rsplit(['\n', '\r']).next()?;
+    let before = line_before(source, whole.start());
     let indent = &before[..before.len() - before.trim_start().len()];
 
     let attributes =
@@ -73,12 +74,9 @@ fn edits<'db>(
     let body = statements(&syntax.body()?.node().text(), indent)?;
     let test = with_line_ends(&format!("\n{header}{body}\n{indent}}}"), line_end(source));
 
-    // A comment at the end of the property's last line stays with it.
-    let rest = source[whole.end().into()..].split(['\n', '\r']).next()?;
-    let comment = if rest.trim_start().starts_with("//") { rest } else { "" };
     let import =
         (!imports.is_empty()).then(|| new_import(db, file, &imports.join(line_end(source))));
-    let test = Edit::insert(whole.end() + text_size::TextSize::of(comment), test);
+    let test = Edit::insert(past_comment(source, whole.end()), test);
     Some(import.into_iter().chain([test]).collect())
 }
 

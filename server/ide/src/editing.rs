@@ -21,12 +21,13 @@ pub mod tokens;
 
 pub(crate) mod explanation;
 pub(crate) mod fixes;
+pub(crate) mod imports;
 pub(crate) mod index;
 pub(crate) mod new_test;
 
 mod attributes;
 mod description;
-pub(crate) mod imports;
+mod import_paths;
 mod matching;
 mod occurrences;
 mod symbol;

@@ -4,6 +4,7 @@ use pulso_semantics::{DeclKind, File, Target, all_declarations, body};
 use text_size::{TextRange, TextSize};
 
 use crate::Analysis;
+use crate::lines::line_after;
 
 /// Each mention of a variable, with its name, from the start of the declaration that the debugger
 /// is paused in to the end of the line of `paused`. The debugger looks the values up by name.
@@ -13,8 +14,7 @@ pub fn inline_values(
     paused: TextSize,
 ) -> Vec<(TextRange, String)> {
     let (db, text) = (analysis.db(), file.text(analysis.db()));
-    let rest = text[paused.into()..].split(['\n', '\r']).next().unwrap_or_default();
-    let line_end = paused + TextSize::of(rest);
+    let line_end = paused + TextSize::of(line_after(text, paused));
     let around =
         all_declarations(db, file).into_iter().filter(|decl| decl.range(db).contains(paused));
     let Some(decl) = around.filter(|it| it.has_body(db)).min_by_key(|it| it.range(db).len()) else {

@@ -23,6 +23,7 @@ mod analysis;
 mod counterexample;
 mod failures;
 mod freshness;
+mod lines;
 mod moving;
 mod results;
 mod rows;

@@ -23,6 +23,7 @@ use super::matching::Query;
 use super::signature::token_before;
 use super::typed::Typed;
 use crate::Analysis;
+use crate::lines::{line_after, line_before};
 
 /// It continues any word, and makes it no keyword of any language.
 const MARK: &str = "zqzqzq";
@@ -68,10 +69,9 @@ pub fn complete(analysis: &Analysis, file: File, offset: TextSize) -> Option<Com
 /// The text from the last declaration before the cursor's line to the first after it, and its start.
 fn parse_marked(db: &dyn Db, file: File, offset: TextSize) -> (Parse, TextSize) {
     let (root, text) = (parse(db, file).root(), file.text(db));
-    let (before, after) = text.split_at(offset.into());
     let line = TextRange::new(
-        TextSize::of(before.trim_end_matches(|it| !matches!(it, '\n' | '\r'))),
-        offset + TextSize::of(after.split(['\n', '\r']).next().unwrap_or_default()),
+        offset - TextSize::of(line_before(text, offset)),
+        offset + TextSize::of(line_after(text, offset)),
     );
     let starts =
         || root.children().filter(|it| it.kind() != Kind::Error).map(|it| it.range().start());

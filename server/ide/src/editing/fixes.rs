@@ -1,14 +1,18 @@
-//! The quick fixes that look beyond one file: adding an import, or an `exporte`.
+//! The quick fixes that look beyond one file: adding an import or an `exporte`, and mending the
+//! path of an import.
 
-use prova_messages::{Diagnostic, Edit, Message, codes::checker as code, editing as text, fold};
+use prova_messages::{
+    Diagnostic, Edit, Message, checker, codes::checker as code, editing as text, fold,
+};
 use pulso_semantics::{
-    Db, Decl, DeclKind, File, LIBRARY_MODULES, file_diagnostics, imported_module, is_public,
-    library_file, parse, scope, withheld_diagnostics,
+    Db, Decl, DeclKind, File, LIBRARY_MODULES, Source, file_diagnostics, import_path,
+    imported_module, is_public, library_file, parse, scope, withheld_diagnostics,
 };
 use pulso_syntax::{AstNode, Kind, ast, is_identifier, normalize, quote};
 use text_size::TextRange;
 
-use super::imports::{Access, access, new_import, path_between};
+use super::import_paths::respelled;
+use super::imports::{Access, access, module_name, new_import, path_between};
 use super::occurrences::occurrence_at;
 use super::signature::token_before;
 use super::symbol::Symbol;
@@ -23,30 +27,52 @@ type Offer = (Message, Vec<(File, Edit)>);
 
 pub(crate) fn across_files(analysis: &Analysis, file: File, range: TextRange) -> Vec<Action> {
     let db = analysis.db();
-    let offers = |error: Diagnostic| {
-        let name = normalize(&file.text(db)[error.range]);
-        let is_unknown = *error.code == code::UNKNOWN_NAME || *error.code == code::UNKNOWN_TYPE;
-        let module = qualifier(db, file, error.range);
-        match module {
-            Some(module) if *error.code == code::NOT_EXPORTED => {
-                Vec::from_iter(export(analysis, module, &name))
-            }
-            None if is_unknown && is_identifier(&name) => {
-                imports(analysis, file, error.range, &name)
-            }
-            _ => Vec::new(),
-        }
-    };
     let errors = file_diagnostics(db, file).into_iter().chain(withheld_errors(db, file, range));
     let errors = errors.filter(|it| it.range.intersect(range).is_some());
-    let actions = errors.map(offers).flat_map(|offers| {
-        let is_preferred = offers.len() == 1;
+    let actions = errors.flat_map(|error| {
+        let offers = offers(analysis, file, &error).unwrap_or_default();
+        // A path is a guess, however few the files.
+        let is_preferred = offers.len() == 1 && *error.code != code::UNKNOWN_MODULE;
         offers.into_iter().map(move |(title, edits)| Action {
             title: analysis.say(title),
             effect: Effect::Fix { edits, is_preferred },
         })
     });
     actions.collect()
+}
+
+fn offers(analysis: &Analysis, file: File, error: &Diagnostic) -> Option<Vec<Offer>> {
+    let (db, range) = (analysis.db(), error.range);
+    let name = normalize(&file.text(db)[range]);
+    if *error.code == code::UNKNOWN_MODULE {
+        return other_paths(analysis, file, range);
+    }
+    if *error.code == code::NOT_EXPORTED {
+        return Some(vec![export(analysis, qualifier(db, file, range)?, &name)?]);
+    }
+    let is_unknown = *error.code == code::UNKNOWN_NAME || *error.code == code::UNKNOWN_TYPE;
+    (is_unknown && is_identifier(&name) && qualifier(db, file, range).is_none())
+        .then(|| imports(analysis, file, range, &name))
+}
+
+/// For the path at `range`, if it leads nowhere: its near spelling, then its namesakes elsewhere.
+fn other_paths(analysis: &Analysis, file: File, range: TextRange) -> Option<Vec<Offer>> {
+    let db = analysis.db();
+    let import = parse(db, file).root().path_to(range.start()).find_map(ast::Import::cast)?;
+    let written = import.path()?.constant()?;
+    let named = |path: &str| import_path(db.root(), file.path(db), path).map(|it| db.file(&it));
+    if named(&written).is_some_and(|it| *it.source(db) != Source::Missing) {
+        return None;
+    }
+    let near = respelled(analysis, file, &written);
+    let meant = near.as_deref().and_then(named);
+    let namesakes = modules_called(analysis, file, &normalize(module_name(&written))).into_iter();
+    let others = namesakes.filter(|&it| Some(it) != meant).map(|it| path_between(db, file, it));
+    let offer = |path: String| {
+        let quoted = quote(&path);
+        (checker::replace_with(&quoted), vec![(file, Edit::replace(range, quoted))])
+    };
+    Some(near.into_iter().chain(others).map(offer).collect())
 }
 
 /// The errors of the half-typed declarations in `range`, which are not underlined.
@@ -79,7 +105,7 @@ fn export(analysis: &Analysis, module: File, name: &str) -> Option<Offer> {
     Some((text::export_it(name, analysis.project.source(module).name()), vec![edit]))
 }
 
-pub(crate) fn exporting<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Option<(File, Edit)> {
+fn exporting<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Option<(File, Edit)> {
     let keyword = ast::Item::cast(decl.syntax(db))?.keyword()?;
     Some((decl.file(db), Edit::insert(keyword.range().start() + decl.offset(db), "exporte ")))
 }
@@ -103,7 +129,7 @@ fn imports(analysis: &Analysis, file: File, range: TextRange, name: &str) -> Vec
         let (module, is_public) = (decl.file(db), is_public(db, decl));
         let (title, edit) = match access(db, file, module, name) {
             Access::Written(written) => {
-                (prova_messages::checker::replace_with(&written), Edit::replace(range, written))
+                (checker::replace_with(&written), Edit::replace(range, written))
             }
             Access::Import(edit) => (text::import_name(name, path_between(db, file, module)), edit),
         };

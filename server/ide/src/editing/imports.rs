@@ -12,6 +12,7 @@ use pulso_syntax::{AstNode, Element, Kind, Node, Token, ast, count_line_ends, qu
 use text_size::{TextRange, TextSize};
 
 use super::symbol::Symbol;
+use crate::lines::past_comment;
 
 pub(crate) const SUFFIX: &str = ".pulso";
 
@@ -56,9 +57,8 @@ pub(crate) enum Access {
 }
 
 pub(crate) fn access(db: &dyn Db, file: File, module: File, name: &str) -> Access {
-    let all = declarations(db, file).iter().filter(|decl| decl.kind(db) == DeclKind::Import);
     let (mut list, mut whole) = (None, None);
-    for &decl in all.filter(|&&import| imported_module(db, import) == Some(module)) {
+    for decl in imports_of(db, file, module) {
         let Some(import) = ast::Import::cast(Node::new(decl.syntax(db).green(), decl.offset(db)))
         else {
             continue;
@@ -68,11 +68,11 @@ pub(crate) fn access(db: &dyn Db, file: File, module: File, name: &str) -> Acces
             return Access::Written(bound.text().into());
         }
         list = list.or_else(|| added_to_list(import, name));
-        whole = whole.or(Some(decl.name(db)).filter(|it| !it.is_empty()));
+        whole = whole.or_else(|| qualified(db, decl, name));
     }
     match (list, whole) {
         (Some(edit), _) => Access::Import(edit),
-        (None, Some(module)) => Access::Written(format!("{module}.{name}")),
+        (None, Some(written)) => Access::Written(written),
         (None, None) => {
             let path = quote(&path_between(db, file, module));
             Access::Import(new_import(db, file, &format!("importe {{ {name} }} de {path}")))
@@ -87,10 +87,25 @@ pub(crate) fn name_here<'db>(db: &'db dyn Db, file: File, decl: Decl<'db>) -> Op
     if meant.is_some_and(|it| Symbol::declared(db, it) == Symbol::Decl(decl)) {
         return Some(name.to_string());
     }
-    match access(db, file, decl.file(db), name) {
-        Access::Written(written) if decl.is_exported(db) => Some(written),
-        _ => None,
+    let module = Some(decl.file(db)).filter(|_| decl.is_exported(db))?;
+    match access(db, file, module, name) {
+        Access::Written(written) => Some(written),
+        Access::Import(_) => imports_of(db, file, module).find_map(|it| qualified(db, it, name)),
     }
+}
+
+/// `conta.sacar`, if `import` is of a whole module.
+fn qualified<'db>(db: &'db dyn Db, import: Decl<'db>, name: &str) -> Option<String> {
+    let module = import.name(db);
+    (!module.is_empty()).then(|| format!("{module}.{name}"))
+}
+
+pub(crate) fn imports_in(db: &dyn Db, file: File) -> impl Iterator<Item = Decl<'_>> {
+    declarations(db, file).iter().copied().filter(move |it| it.kind(db) == DeclKind::Import)
+}
+
+fn imports_of(db: &dyn Db, file: File, module: File) -> impl Iterator<Item = Decl<'_>> {
+    imports_in(db, file).filter(move |&import| imported_module(db, import) == Some(module))
 }
 
 fn added_to_list(import: ast::Import<'_>, name: &str) -> Option<Edit> {
@@ -105,11 +120,7 @@ pub(crate) fn new_import(db: &dyn Db, file: File, line: &str) -> Edit {
     let (root, text) = (parse(db, file).root(), file.text(db));
     let end = line_end(text);
     if let Some(last) = root.children().take_while(|it| it.kind() == Kind::Import).last() {
-        let rest = &text[usize::from(last.range().end())..];
-        let trailing = &rest[..rest.find(['\r', '\n']).unwrap_or(rest.len())];
-        let comment =
-            Some(trailing).filter(|it| it.trim_start().starts_with("//")).unwrap_or_default();
-        return Edit::insert(last.range().end() + TextSize::of(comment), format!("{end}{line}"));
+        return Edit::insert(past_comment(text, last.range().end()), format!("{end}{line}"));
     }
     // A comment right above the first declaration is about it, and stays with it.
     let is_apart = |token: &Token<'_>| {

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use prova_exec::paths;
 use prova_messages::Edit;
-use pulso_semantics::{Db, Decl, DeclKind, File, Source, declarations, import_path};
+use pulso_semantics::{Db, Decl, File, Source, import_path};
 use pulso_syntax::{AstNode, ast, is_identifier, quote};
+use rustc_hash::FxHashMap;
 
-use super::imports::{SUFFIX, module_name, relative_path};
+use super::imports::{SUFFIX, imports_in, module_name, relative_path};
 use super::index::Indexed;
 use super::occurrences::Role;
 use super::references::Search;
@@ -24,13 +25,12 @@ pub struct Move {
 pub fn move_files(analysis: &Analysis, moves: &[Move]) -> Vec<(File, Edit)> {
     let (db, index) = (analysis.db(), analysis.index());
     let known_as = |path: &Path| PathBuf::from(&*paths::nfc(&path.to_string_lossy()));
-    let moves: Vec<_> =
-        moves.iter().map(|it| Move { from: known_as(&it.from), to: known_as(&it.to) }).collect();
+    let moves: FxHashMap<_, _> =
+        moves.iter().map(|it| (known_as(&it.from), known_as(&it.to))).collect();
     let moved = |path: &Path| {
         let path = known_as(path);
-        let inside =
-            |it: &Move| Some(paths::normalized(&it.to.join(path.strip_prefix(&it.from).ok()?)));
-        moves.iter().find_map(inside)
+        let (from, to) = path.ancestors().find_map(|it| moves.get_key_value(it))?;
+        Some(paths::normalized(&to.join(path.strip_prefix(from).ok()?)))
     };
     let is_affected =
         |file: &&Indexed| file.imports.iter().chain([&file.path]).any(|it| moved(it).is_some());
@@ -39,7 +39,7 @@ pub fn move_files(analysis: &Analysis, moves: &[Move]) -> Vec<(File, Edit)> {
     let mut edits = Vec::new();
     for indexed in affected {
         let file = db.file(&indexed.path);
-        for &import in declarations(db, file).iter().filter(|it| it.kind(db) == DeclKind::Import) {
+        for import in imports_in(db, file) {
             let changes = rewritten(db, indexed, import, &moved).unwrap_or_default();
             edits.extend(changes.into_iter().map(|edit| (file, edit)));
         }

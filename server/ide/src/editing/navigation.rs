@@ -1,10 +1,11 @@
 //! From a name to its declaration, to that of its type, and from an import to its file.
 
-use pulso_semantics::{BuiltinType, Db, Decl, DeclKind, File, Ty, declarations, imported_module};
+use pulso_semantics::{BuiltinType, Db, Decl, File, Ty, imported_module};
 use pulso_syntax::{AstNode, ast};
 use text_size::{TextRange, TextSize};
 
 use super::FileRange;
+use super::imports::{imports_in, inside_quotes};
 use super::occurrences::{Occurrence, occurrence_at};
 use super::symbol::Symbol;
 use super::typed::Typed;
@@ -91,11 +92,10 @@ fn destination<'db>(db: &'db dyn Db, symbol: Symbol<'db>) -> Option<Destination>
 
 pub fn links(analysis: &Analysis, file: File) -> Vec<Link> {
     let db = analysis.db();
-    let imports = declarations(db, file).iter().filter(|decl| decl.kind(db) == DeclKind::Import);
-    let link = |&import: &Decl<'_>| {
+    let link = |import: Decl<'_>| {
         let path = ast::Import::cast(import.syntax(db))?.path()?;
-        let range = super::imports::inside_quotes(path.node().first_token()?) + import.offset(db);
+        let range = inside_quotes(path.node().first_token()?) + import.offset(db);
         Some(Link { range, target: imported_module(db, import)? })
     };
-    imports.filter_map(link).collect()
+    imports_in(db, file).filter_map(link).collect()
 }

@@ -3,14 +3,14 @@
 
 use prova_messages::{Edit, editing as text};
 use pulso_semantics::{Db, Decl, File, Param, Ty, declared_tests, signature};
-use pulso_syntax::line_end;
-use pulso_syntax::quote;
+use pulso_syntax::{line_end, quote};
 use text_size::TextRange;
 
 use super::imports::name_here;
 use super::reaching::function_headed_at;
 use crate::Analysis;
 use crate::actions::{Action, Effect};
+use crate::lines::past_comment;
 
 /// How many types deep a sample value goes.
 const DEEPEST_SAMPLE: usize = 4;
@@ -28,7 +28,8 @@ pub(crate) fn action(analysis: &Analysis, file: File, range: TextRange) -> Vec<A
         .chain(["}".to_owned()])
         .collect();
     let outermost = function.ancestors(db).last().unwrap_or(function);
-    let edit = Edit::insert(outermost.range(db).end(), lines.join(line_end(file.text(db))));
+    let end = past_comment(file.text(db), outermost.range(db).end());
+    let edit = Edit::insert(end, lines.join(line_end(file.text(db))));
     let effect = Effect::Refactor { edits: vec![(file, edit)] };
     vec![Action { title: analysis.say(text::create_test(name)), effect }]
 }

@@ -147,6 +147,30 @@ fn patterns() {
 }
 
 #[test]
+fn a_pattern_offers_its_enum_as_the_file_can_write_it() {
+    let offered = |import: &str, pattern: &str| {
+        let text = format!(
+            "importe {{ criar }} de \"./b\"\n{import}\nseja A = escolha criar() {{ {pattern} => 1 }}
+//- b
+exporte enum Talvez<T> {{ Tem(valor: T), Nada }}
+exporte registro Tabela {{}}
+exporte funcao criar() -> Talvez<Real> {{ Talvez.Nada }}"
+        );
+        let written = |it: Completion| it.text + it.around_cursor.unwrap_or_default().0;
+        Vec::from_iter(all(&Fixture::new(&text).cursor()).into_iter().map(written)).join(" ")
+    };
+    let (named, whole) = ("importe { Talvez } de \"./b\"", "importe \"./b\" como outro");
+    assert_eq!(offered(named, "T$0"), "Tem(valor) Talvez");
+    assert_eq!(offered(named, "T$0.Nada"), "Talvez");
+    assert_eq!(offered(named, "Talvez.T$0"), "Tem(valor)");
+    assert_eq!(offered("importe { Talvez como Opcao } de \"./b\"", "Op$0"), "Opcao");
+    assert_eq!(offered(whole, "Tal$0"), "outro.Talvez");
+    assert_eq!(offered(whole, "ou$0.Talvez.Nada"), "outro");
+    assert_eq!(offered(whole, "outro.T$0"), "Talvez");
+    assert_eq!(offered("", "T$0"), "Tem(valor)");
+}
+
+#[test]
 fn types_keywords_attributes_and_imports() {
     let texts = [
         "funcao f<Tal>(a: T$0",

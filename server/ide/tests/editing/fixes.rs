@@ -43,6 +43,25 @@ fn across_files() {
 }
 
 #[test]
+fn a_path_that_leads_nowhere() {
+    let paths = [
+        "./cnota",
+        "./Media.pulso",
+        "../bnaco/txas",
+        "/banco/taxa",
+        "cnota",
+        "./taxas",
+        "./json",
+        "./conta/",
+        "./usso",
+        "./inexistente",
+    ];
+    let others = "//- app/conta\n//- app/média\n//- banco/taxas\n//- longe/de/taxas\n";
+    let text = |path| format!("//- app/uso\nimporte \"$0{path}\" como m\n{others}");
+    assert_snapshot!(paths.map(|path| first_applied(&text(path))).join("\n"));
+}
+
+#[test]
 fn within_a_file() {
     let bodies = [
         "seja n = 1\n  $0n = 2",
@@ -76,7 +95,7 @@ fn a_created_test_compiles() {
         "exporte funcao so$0ma(a: Inteiro, b: Real = 1, c: Texto?) -> Real { b }\nteste \"soma\" { assert(soma(1, c: nulo) > 0) }",
         "exporte registro Pilha<T> {\n  itens: Lista<T>\n  funcao por$0(item: T) {}\n}",
         "importe \"./b\"\nexporte funcao f$0(e: b.E, g: funcao(Real) -> (Logico, Texto), o: b.Oculto) {}\n//- b\nexporte enum E { A(n: Real), B }\nregistro R {}\nexporte tipo Oculto = R",
-        "exporte funcao f$0() -> Nunca { falhar(\"não\") }",
+        "exporte funcao f$0() -> Nunca { falhar(\"não\") } // sobre f",
     ];
     assert_snapshot!(texts.map(first_applied).join("\n"));
 }

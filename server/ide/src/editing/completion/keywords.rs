@@ -2,10 +2,12 @@
 
 use pulso_semantics::Ty;
 use pulso_syntax::{Kind, Node};
+use text_size::TextSize;
 
 use super::items::{Fit, Nearness};
 use super::{Completer, Completion, CompletionKind};
 use crate::editing::attributes::ATTRIBUTES;
+use crate::lines::{line_after, line_before};
 
 /// A word, and what is written before and after the cursor that it leaves.
 type Keyword = (&'static str, Option<(&'static str, &'static str)>);
@@ -169,17 +171,11 @@ impl Completer<'_, '_> {
     }
 
     fn starts_its_line(&self) -> bool {
-        let before = &self.file.text(self.db)[..self.word.range().start().into()];
-        before.rsplit(['\n', '\r']).next().unwrap_or_default().trim().is_empty()
+        line_before(self.file.text(self.db), self.word.range().start()).trim().is_empty()
     }
 
     fn ends_its_line(&self) -> bool {
-        let end = usize::from(self.word.range().end()) - super::MARK.len();
-        self.file.text(self.db)[end..]
-            .split(['\n', '\r'])
-            .next()
-            .unwrap_or_default()
-            .trim()
-            .is_empty()
+        let end = self.word.range().end() - TextSize::of(super::MARK);
+        line_after(self.file.text(self.db), end).trim().is_empty()
     }
 }

@@ -1,17 +1,15 @@
 //! The path of an import, one folder at a time.
 
-use std::collections::BTreeSet;
-
-use prova_project::is_source;
-use pulso_semantics::{File, LIBRARY_MODULES, import_path, parse};
-use pulso_syntax::{AstNode, ast, normalize, quote};
+use pulso_semantics::{File, LIBRARY_MODULES, parse};
+use pulso_syntax::{AstNode, ast, quote};
 use text_size::{TextRange, TextSize};
 
 use super::items::{Fit, Nearness, Ranked, best_first};
 use super::{Completion, CompletionKind, Completions, MOST_COMPLETIONS};
 use crate::Analysis;
 use crate::editing::SymbolKind;
-use crate::editing::imports::{SUFFIX, inside_quotes};
+use crate::editing::import_paths::entries;
+use crate::editing::imports::inside_quotes;
 use crate::editing::matching::Query;
 
 /// `None` unless `offset` is between the quotes of an import.
@@ -53,20 +51,4 @@ pub(super) fn complete(analysis: &Analysis, file: File, offset: TextSize) -> Opt
         word_end: offset + TextSize::of(rest),
         items: best_first(items.collect(), MOST_COMPLETIONS),
     })
-}
-
-/// The other source files in `folder`, without their extension, and its folders, with a `/`.
-fn entries(analysis: &Analysis, importer: File, folder: &str) -> BTreeSet<String> {
-    let importer = analysis.path(importer);
-    let inside = import_path(analysis.project.root(), &importer, &format!("{folder}_"));
-    let listing = inside.and_then(|it| std::fs::read_dir(it.parent()?).ok());
-    let names = listing.into_iter().flatten().flatten().filter_map(|entry| {
-        let (path, name) = (entry.path(), entry.file_name().into_string().ok()?);
-        let name = Some(normalize(&name)).filter(|name| !name.starts_with('.'))?;
-        match is_source(&path) {
-            true => name.strip_suffix(SUFFIX).filter(|_| path != *importer).map(str::to_owned),
-            false => path.is_dir().then(|| format!("{name}/")),
-        }
-    });
-    names.collect()
 }

@@ -1,12 +1,14 @@
 //! The patterns of an `escolha`: the variants of the matched type, those not yet handled first,
-//! and after a `|` the names that the first alternative binds.
+//! the enum's own name, and after a `|` the names that the first alternative binds.
 
-use pulso_semantics::{Ty, scope, signature};
+use pulso_semantics::{Decl, File, Ty, scope, signature};
 use pulso_syntax::{AstNode, Kind, ast};
+use rustc_hash::FxHashSet;
 
 use super::items::{Fit, Nearness};
 use super::{Completer, Completion, CompletionKind};
 use crate::editing::SymbolKind;
+use crate::editing::imports::name_here;
 use crate::editing::symbol::{Symbol, bound_names};
 use crate::editing::typed::without_optional;
 
@@ -19,53 +21,82 @@ impl<'db> Completer<'_, 'db> {
             self.names_left_to_bind(arm);
         }
         let names = self.ancestor(0)?.tokens().take_while(|it| *it != self.word);
-        let ty = match Vec::from_iter(names.filter_map(ast::Name::cast))[..] {
+        let qualifier = Vec::from_iter(names.filter_map(ast::Name::cast));
+        let ty = match qualifier[..] {
             [] => self.matched_type(choice, arm)?,
             [first, ref rest @ ..] => match (self.declared(first)?, rest) {
-                (Symbol::Module(_), []) => return self.types_of_module(self.ancestor(0)?),
+                (Symbol::Module(module), []) => {
+                    self.enums_of_module(module);
+                    return Some(());
+                }
                 (Symbol::Module(module), [name]) => {
                     Symbol::Decl(scope(self.db, module).get(&name.text())?).ty(self.db)?
                 }
                 (named, _) => named.ty(self.db)?,
             },
         };
+        if qualifier.is_empty()
+            && let Ty::Enum(instance) = without_optional(&ty)
+        {
+            self.name_of_enum(instance.decl);
+        }
+        if self.is_followed_by(Kind::Dot) {
+            return Some(());
+        }
         if matches!(ty, Ty::Optional(_)) {
             self.keywords(&[("nulo", None)], Nearness::Keyword);
         }
         match without_optional(&ty) {
             Ty::Bool => self.keywords(&[("verdadeiro", None), ("falso", None)], Nearness::Keyword),
-            Ty::Enum(instance) => {
-                let written = choice
-                    .arms()
-                    .filter_map(ast::MatchArm::pattern)
-                    .flat_map(|it| it.node().descendant_tokens());
-                let handled: Vec<_> =
-                    written.filter_map(ast::Name::cast).map(ast::Name::text).collect();
-                for (variant, index) in signature(self.db, instance.decl).variants.iter().zip(0..) {
-                    let (symbol, has_parentheses) = (
-                        Symbol::Variant { owner: instance.decl, index },
-                        self.is_followed_by(Kind::LParen),
-                    );
-                    let Some(item) = self.offer_name(&variant.name, symbol, Nearness::Member)
-                    else {
-                        continue;
-                    };
-                    item.fit = if handled.iter().any(|it| *it == *variant.name) {
-                        Fit::Unknown
-                    } else {
-                        Fit::Exact
-                    };
-                    if !variant.fields.is_empty() && !has_parentheses {
-                        let fields = variant.fields.iter().map(|it| {
-                            if it.name.starts_with(char::is_lowercase) { &it.name } else { "_" }
-                        });
-                        item.completion.text += &format!("({})", Vec::from_iter(fields).join(", "));
-                    }
-                }
-            }
+            Ty::Enum(instance) => self.variant_patterns(choice, instance.decl),
             _ => {}
         }
         Some(())
+    }
+
+    fn variant_patterns(&mut self, choice: ast::MatchExpr<'_>, owner: Decl<'db>) {
+        let patterns = choice.arms().filter_map(ast::MatchArm::pattern);
+        let written = patterns.flat_map(|it| it.node().descendant_tokens());
+        let handled: FxHashSet<_> =
+            written.filter_map(ast::Name::cast).map(ast::Name::text).collect();
+        let has_parentheses = self.is_followed_by(Kind::LParen);
+        for (variant, index) in signature(self.db, owner).variants.iter().zip(0..) {
+            let symbol = Symbol::Variant { owner, index };
+            let Some(item) = self.offer_name(&variant.name, symbol, Nearness::Member) else {
+                continue;
+            };
+            item.fit = if handled.contains(&*variant.name) { Fit::Unknown } else { Fit::Exact };
+            if !variant.fields.is_empty() && !has_parentheses {
+                let fields = variant
+                    .fields
+                    .iter()
+                    .map(|it| if it.name.starts_with(char::is_lowercase) { &it.name } else { "_" });
+                item.completion.text += &format!("({})", Vec::from_iter(fields).join(", "));
+            }
+        }
+    }
+
+    /// `Forma` or `formas.Forma`, as this file can write it. No import is offered, since a variant
+    /// needs none.
+    fn name_of_enum(&mut self, owner: Decl<'db>) -> Option<()> {
+        let written = name_here(self.db, self.file, owner)?;
+        let dots = self.ancestor(0)?.tokens().filter(|it| it.kind() == Kind::Dot).count();
+        let (name, symbol) = match written.split_once('.') {
+            // The enum's name is there already, after the word.
+            Some((module, _)) if dots > 1 => (module, Symbol::Module(owner.file(self.db))),
+            _ => (&*written, Symbol::Decl(owner)),
+        };
+        self.offer_name(name, symbol, Nearness::File);
+        Some(())
+    }
+
+    /// A pattern takes no other type, and no type arguments.
+    fn enums_of_module(&mut self, module: File) {
+        for (name, decl) in self.public_names(module) {
+            if decl.is_type(self.db) && matches!(signature(self.db, decl).result, Ty::Enum(_)) {
+                self.offer_name(name, Symbol::Decl(decl), Nearness::File);
+            }
+        }
     }
 
     /// Every alternative must bind what the first one does.

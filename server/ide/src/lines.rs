@@ -1,0 +1,17 @@
+//! The rest of the line around an offset, whatever ends it.
+
+use text_size::TextSize;
+
+pub(crate) fn line_before(text: &str, offset: TextSize) -> &str {
+    text[..offset.into()].rsplit(['\n', '\r']).next().unwrap_or_default()
+}
+
+pub(crate) fn line_after(text: &str, offset: TextSize) -> &str {
+    text[offset.into()..].split(['\n', '\r']).next().unwrap_or_default()
+}
+
+/// Where to add lines after a declaration that ends at `end`, so that it keeps its comment.
+pub(crate) fn past_comment(text: &str, end: TextSize) -> TextSize {
+    let rest = line_after(text, end);
+    if rest.trim_start().starts_with("//") { end + TextSize::of(rest) } else { end }
+}
