@@ -31,6 +31,7 @@ mod import_paths;
 mod matching;
 mod occurrences;
 mod symbol;
+mod syntax;
 mod typed;
 
 use pulso_semantics::File;

@@ -3,7 +3,6 @@
 use prova_exec::CaseId;
 use prova_messages::{Message, editor as text};
 use pulso_semantics::{File, entry_point};
-use pulso_syntax::{AstNode, ast};
 use text_size::TextRange;
 
 use crate::Analysis;
@@ -87,5 +86,5 @@ pub fn lenses(analysis: &Analysis, file: File) -> Vec<Lens> {
 fn principal_name(analysis: &Analysis, file: File) -> Option<TextRange> {
     let db = analysis.db();
     let principal = entry_point(db, file)?;
-    Some(ast::Function::cast(principal.syntax(db))?.name()?.range() + principal.offset(db))
+    Some(principal.name_range(db)? + principal.offset(db))
 }

@@ -11,12 +11,12 @@ use prova_mutation::{
     Campaign, Fate, Kind, Mutant, Score, is_for_tests, is_named_as_test, mutants_of,
 };
 use prova_project::Settings;
-use pulso_semantics::{Decl, DeclKind, File, declarations, entry_point};
+use pulso_semantics::{Decl, File, declarations, entry_point};
 use text_size::TextRange;
 
 use crate::actions::{Action, Effect};
 use crate::diagnostics::{Finding, Level, clipped};
-use crate::editing::reaching::{function_headed_at, tests_reaching};
+use crate::editing::reaching::{function_headed_at, is_function, tests_reaching};
 use crate::failures::Mover;
 use crate::lenses::{Command, Lens};
 use crate::{Analysis, Revision};
@@ -132,13 +132,9 @@ fn warning(mutant: &Mutant, fate: &Fate) -> Option<Message> {
 
 fn functions(analysis: &Analysis, file: File) -> impl Iterator<Item = Decl<'_>> {
     let db = analysis.db();
-    let is_code = !file.is_library(db) && !is_named_as_test(analysis.project.source(file).name());
-    declarations(db, file).iter().copied().filter(move |&decl| {
-        is_code
-            && decl.kind(db) == DeclKind::Function
-            && !decl.name(db).is_empty()
-            && !is_for_tests(db, decl)
-    })
+    let is_code = !is_named_as_test(analysis.project.source(file).name());
+    let all = declarations(db, file).iter().copied();
+    all.filter(move |&decl| is_code && is_function(db, decl) && !is_for_tests(db, decl))
 }
 
 impl Analysis {

@@ -11,6 +11,7 @@ pub mod list_tests;
 pub mod mutate;
 pub mod report_events;
 pub mod run_program;
+pub mod run_reaching;
 pub mod run_test;
 pub mod set_live;
 pub mod sync;

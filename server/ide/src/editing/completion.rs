@@ -20,7 +20,7 @@ use text_size::{TextRange, TextSize};
 
 pub use self::items::{Completion, CompletionKind};
 use super::matching::Query;
-use super::signature::token_before;
+use super::syntax::token_before;
 use super::typed::Typed;
 use crate::Analysis;
 use crate::lines::{line_after, line_before};

@@ -10,7 +10,8 @@ use pulso_semantics::{Db, DeclKind, File, parse};
 use pulso_syntax::{AstNode, Kind, Node, ast};
 
 use super::SymbolKind;
-use super::symbol::{Symbol, name_in, slots, type_params, variants};
+use super::symbol::Symbol;
+use super::syntax::{name_in, slots, type_params, variants};
 use super::typed::show;
 use crate::diagnostics::clipped;
 

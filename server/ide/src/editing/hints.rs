@@ -7,7 +7,7 @@ use pulso_syntax::{AstNode, Kind, Node, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 use text_size::{TextRange, TextSize};
 
-use super::symbol::bound_names;
+use super::syntax::{bound_names, name_in};
 use super::typed::{Typed, declarations_in, is_known};
 use crate::Analysis;
 use crate::diagnostics::clipped;
@@ -67,7 +67,7 @@ fn types(typed: &Typed<'_>, hints: &mut Vec<Hint>) {
 /// The names that `node` binds whose type can be read right beside them.
 fn evident_names(node: Node<'_>) -> Vec<TextRange> {
     let is_evident = match node.kind() {
-        Kind::Param => return Vec::from_iter(super::symbol::name_in(node).map(ast::Name::range)),
+        Kind::Param => return Vec::from_iter(name_in(node).map(ast::Name::range)),
         Kind::Let | Kind::ClosureParam => {
             node.children().any(|it| ast::Type::cast(it).is_some())
                 || ast::Let::cast(node).and_then(ast::Let::value).is_some_and(shows_its_type)

@@ -6,7 +6,8 @@ use pulso_syntax::{AstNode, Node, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 use text_size::{TextRange, TextSize};
 
-use super::symbol::{Symbol, name_in, slots, type_params, variants};
+use super::symbol::Symbol;
+use super::syntax::{name_in, slots, type_params, variants};
 use super::typed::{Typed, declarations_at};
 
 #[derive(Clone, Copy, Debug)]

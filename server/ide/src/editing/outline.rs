@@ -11,7 +11,7 @@ use text_size::TextRange;
 use super::SymbolKind;
 use super::description::{callable_detail, compact};
 use super::matching::Query;
-use super::symbol::{bound_names, name_in};
+use super::syntax::{bound_names, name_in};
 use crate::Analysis;
 
 /// How many symbols a search gives. An editor asks again as the query grows.

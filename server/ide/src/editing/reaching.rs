@@ -54,7 +54,7 @@ pub(crate) fn function_headed_at(db: &dyn Db, file: File, range: TextRange) -> O
         .then_some(function)
 }
 
-fn is_function<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
+pub(crate) fn is_function<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
     decl.kind(db) == DeclKind::Function
         && !decl.name(db).is_empty()
         && !decl.file(db).is_library(db)

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use pulso_semantics::body::{Callee, LocalKind};
 use pulso_semantics::{File, Ty, parse, signature};
-use pulso_syntax::{AstNode, Kind, Node, Token, ast};
+use pulso_syntax::{AstNode, Kind, Node, ast};
 use smol_str::SmolStr;
 use text_size::TextSize;
 
 use super::description::{Parameters, generic_name};
-use super::symbol::{Symbol, name_in, slots};
+use super::symbol::Symbol;
+use super::syntax::{name_in, slots, token_before};
 use super::typed::Typed;
 use crate::Analysis;
 
@@ -46,12 +47,6 @@ pub fn signature_help(analysis: &Analysis, file: File, offset: TextSize) -> Opti
         active: callable.parameter_at(call, offset),
         documentation: callable.symbol.and_then(|symbol| symbol.documentation(db)),
     })
-}
-
-/// The last token that starts before `offset` and is no space or comment.
-pub(crate) fn token_before(root: Node<'_>, offset: TextSize) -> Option<Token<'_>> {
-    let earlier = |token: &Token<'_>| root.token_before(token.range().start());
-    std::iter::successors(root.token_before(offset), earlier).find(|it| !it.kind().is_trivia())
 }
 
 pub(crate) struct Callable<'db> {

@@ -5,11 +5,12 @@ use pulso_semantics::{
     BuiltinType, Db, Decl, DeclKind, File, Target, Ty, body, global_type, imported_decl,
     imported_module, signature,
 };
-use pulso_syntax::{AstNode, Kind, Node, ast};
+use pulso_syntax::{AstNode, Node, ast};
 use smol_str::SmolStr;
 use text_size::TextRange;
 
 use super::FileRange;
+use super::syntax::{name_in, slots, type_params, variants};
 
 /// A [`Target`] that means the same from anywhere in the project.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -252,32 +253,4 @@ impl SymbolKind {
     pub(crate) fn is_type(self) -> bool {
         matches!(self, Self::Record | Self::Enum | Self::Type | Self::TypeParameter)
     }
-}
-
-/// The parameters of a function, or the fields of a record or a variant.
-pub(crate) fn slots(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let list = node.children().find(|it| it.kind() == Kind::ParamList).unwrap_or(node);
-    list.children().filter(|it| matches!(it.kind(), Kind::Param | Kind::Field))
-}
-
-pub(crate) fn variants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    node.children().filter(|it| it.kind() == Kind::Variant)
-}
-
-pub(crate) fn type_params(node: Node<'_>) -> impl Iterator<Item = ast::Name<'_>> {
-    let list = node.children().find(|it| it.kind() == Kind::TypeParams);
-    list.into_iter().flat_map(Node::tokens).filter_map(ast::Name::cast)
-}
-
-/// The first name that is directly in `node`.
-pub(crate) fn name_in(node: Node<'_>) -> Option<ast::Name<'_>> {
-    node.tokens().find_map(ast::Name::cast)
-}
-
-/// The names that a pattern binds.
-pub(crate) fn bound_names(pattern: Node<'_>) -> impl Iterator<Item = ast::Name<'_>> {
-    let binders = pattern.descendants();
-    binders
-        .filter(|it| matches!(it.kind(), Kind::NamePattern | Kind::RestPattern))
-        .filter_map(name_in)
 }

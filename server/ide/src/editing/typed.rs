@@ -115,7 +115,7 @@ impl<'db> Typed<'db> {
     }
 
     /// What the name at exactly `range` refers to.
-    pub(crate) fn referent(&self, range: TextRange) -> Option<Symbol<'db>> {
+    fn referent(&self, range: TextRange) -> Option<Symbol<'db>> {
         self.parts.iter().find_map(|part| {
             let found = part.body.references.iter().find(|it| it.range + part.offset == range)?;
             Symbol::of(self.db, part.decl, found.target)
@@ -142,7 +142,7 @@ pub(crate) fn show<'db>(db: &'db dyn Db, context: Decl<'db>, ty: &Ty<'db>) -> St
     ty.display(db, generics(db, context)).to_string()
 }
 
-pub(crate) fn generics<'db>(db: &'db dyn Db, decl: Decl<'db>) -> &'db [SmolStr] {
+fn generics<'db>(db: &'db dyn Db, decl: Decl<'db>) -> &'db [SmolStr] {
     let may_have_any =
         decl.is_type(db) || matches!(decl.kind(db), DeclKind::Function | DeclKind::Default);
     if may_have_any { &signature(db, decl).generics } else { &[] }

@@ -1,27 +1,13 @@
-//! The call hierarchy, and running the tests that reach a function.
+//! The call hierarchy.
 
 use std::sync::Arc;
 
 use lsp_types::*;
 use prova_ide::editing::calls::{self, Caller};
-use prova_ide::editing::reaching::tests_reaching;
-use prova_messages::editing as text;
-use serde::Deserialize;
 use tower_lsp::jsonrpc::Result;
 
-use crate::handlers::run_test;
-use crate::protocol::{RunRequest, RunTestResult, Selection};
 use crate::server::Server;
 use crate::snapshot::Snapshot;
-
-pub const RUN_REACHING: &str = "prova.runReachingTests";
-
-/// The argument of [`RUN_REACHING`]. It holds no position, which an edit would spoil.
-#[derive(Deserialize)]
-pub struct Function {
-    pub uri: Url,
-    pub name: String,
-}
 
 pub async fn prepare(
     server: &Arc<Server>,
@@ -82,27 +68,4 @@ fn item(snapshot: &Snapshot, caller: Caller) -> Result<CallHierarchyItem> {
         tags: None,
         data: None,
     })
-}
-
-pub async fn run_reaching(
-    server: &Arc<Server>,
-    Function { uri, name }: Function,
-) -> Result<RunTestResult> {
-    let outbox = server.outbox.clone();
-    let search = server.read(&uri, move |snapshot, file| {
-        let ids = tests_reaching(&snapshot.analysis, file, &name);
-        if ids.is_empty() {
-            outbox.show(MessageType::INFO, snapshot.analysis.say(text::no_test_reaches(&name)));
-            return Ok(None);
-        }
-        let include = Some(ids.iter().map(|id| id.to_string()).collect());
-        Ok(Some(Selection { root: Some(snapshot.root_uri()), include, exclude: None }))
-    });
-    match search.await? {
-        Some(selection) => {
-            run_test::with_progress(server, RunRequest { selection, coverage: None, profile: None })
-                .await
-        }
-        None => Ok(RunTestResult { total: 0 }),
-    }
 }

@@ -12,9 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 
-use super::mutate::{self, MUTATE};
-use super::{run_program, run_test};
-use crate::editing::calls::{RUN_REACHING, run_reaching};
+use super::{mutate, run_program, run_reaching, run_test};
 use crate::protocol::Selection;
 use crate::server::Server;
 use crate::snapshot::Snapshot;
@@ -24,6 +22,8 @@ const RUN_TEST: &str = "prova.runTest";
 const DEBUG_TEST: &str = "prova.debugTest";
 const RUN_PROGRAM: &str = "prova.runProgram";
 const DEBUG_PROGRAM: &str = "prova.debugProgram";
+const RUN_REACHING: &str = "prova.runReachingTests";
+const MUTATE: &str = "prova.mutate";
 const CANCEL_RUNS: &str = "prova.cancelRuns";
 const TOGGLE_LIVE: &str = "prova.toggleLive";
 
@@ -72,6 +72,13 @@ struct Program {
     uri: Url,
 }
 
+/// It holds no position, which an edit would spoil.
+#[derive(Deserialize)]
+pub struct Function {
+    pub uri: Url,
+    pub name: String,
+}
+
 pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> Result<Option<Value>> {
     let view = server.view();
     let program = || {
@@ -100,7 +107,9 @@ pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> Resu
             let (project, path) = program()?;
             run_program::start(server, project, path).await?;
         }
-        RUN_REACHING => return Ok(Some(json!(run_reaching(server, argument(&params)?).await?))),
+        RUN_REACHING => {
+            return Ok(Some(json!(run_reaching::start(server, argument(&params)?).await?)));
+        }
         MUTATE => mutate::start(server, argument(&params)?).await?,
         CANCEL_RUNS => server.runs.cancel_all(),
         TOGGLE_LIVE => toggle_live(server, &view, argument(&params)?)?,

@@ -8,14 +8,12 @@ use prova_ide::mutation::{MutationRun, plan};
 use prova_messages::{Lang, mutation as text};
 use tower_lsp::jsonrpc::{Error, Result};
 
-use crate::editing::calls::Function;
+use super::commands::Function;
 use crate::progress::Progress;
 use crate::refresh::Job;
 use crate::runs::Ticket;
 use crate::server::Server;
 use crate::transport::after_answering;
-
-pub const MUTATE: &str = "prova.mutate";
 
 /// It answers once the run is planned.
 pub async fn start(server: &Arc<Server>, Function { uri, name }: Function) -> Result<()> {

@@ -1,11 +1,12 @@
 //! `prova/reportEvents`: the client hands on the events of a debugged run, which then count as
 //! those of any other.
 
+use prova_ide::runs::ForeignRun;
+
 use crate::protocol::TestEvents;
 use crate::refresh::attempt;
 use crate::runs::{Channel, is_last};
 use crate::server::Server;
-use prova_ide::runs::ForeignRun;
 
 pub fn handle(server: &Server, TestEvents { run_id, root, mut events }: TestEvents) {
     let mut foreign = server.runs.foreign.lock();

@@ -5,7 +5,7 @@ use pulso_syntax::{AstNode, Kind, Node, ast};
 
 use super::Completer;
 use crate::editing::signature::Callable;
-use crate::editing::symbol::name_in;
+use crate::editing::syntax::name_in;
 use crate::editing::typed::without_optional;
 
 impl<'db> Completer<'_, 'db> {

@@ -7,7 +7,8 @@ use pulso_syntax::Kind;
 use super::Completer;
 use crate::editing::SymbolKind;
 use crate::editing::matching::Match;
-use crate::editing::symbol::{Symbol, slots};
+use crate::editing::symbol::Symbol;
+use crate::editing::syntax::slots;
 use crate::editing::typed::{is_known, without_optional};
 
 #[derive(Debug)]

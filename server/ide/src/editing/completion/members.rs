@@ -9,7 +9,8 @@ use pulso_syntax::{AstNode, Kind, Node, ast};
 use super::items::Nearness;
 use super::{Completer, Completion, CompletionKind};
 use crate::editing::SymbolKind;
-use crate::editing::symbol::{Symbol, name_in};
+use crate::editing::symbol::Symbol;
+use crate::editing::syntax::name_in;
 use crate::editing::typed::{declarations_at, is_known, without_optional};
 
 impl<'db> Completer<'_, 'db> {

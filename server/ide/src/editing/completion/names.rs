@@ -10,7 +10,8 @@ use super::{Completer, Completion, CompletionKind};
 use crate::editing::SymbolKind;
 use crate::editing::imports::name_here;
 use crate::editing::signature::Callable;
-use crate::editing::symbol::{Symbol, bound_names, name_in, slots, type_params};
+use crate::editing::symbol::Symbol;
+use crate::editing::syntax::{bound_names, name_in, slots, type_params};
 use crate::editing::typed::{is_known, without_optional};
 
 impl<'a, 'db> Completer<'a, 'db> {

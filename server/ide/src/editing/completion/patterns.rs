@@ -9,7 +9,8 @@ use super::items::{Fit, Nearness};
 use super::{Completer, Completion, CompletionKind};
 use crate::editing::SymbolKind;
 use crate::editing::imports::name_here;
-use crate::editing::symbol::{Symbol, bound_names};
+use crate::editing::symbol::Symbol;
+use crate::editing::syntax::bound_names;
 use crate::editing::typed::without_optional;
 
 impl<'db> Completer<'_, 'db> {
