@@ -1,6 +1,6 @@
 //! `assert`, `assert_eq` and `assert_ne`. One that holds costs a branch over the call that fails.
 
-use cadencia_vm::{Native, Op, Slot};
+use cadencia_vm::{Native, Op};
 use pulso_semantics::Ty;
 use pulso_semantics::body::{BinaryOp, Call, ExprId, ExprKind};
 use text_size::TextRange;
@@ -14,8 +14,17 @@ use crate::unit::Symbol;
 #[derive(Clone, Copy)]
 struct Remark {
     expr: ExprId,
-    /// Evaluating it has no effect, so that can wait until the assertion has failed.
-    is_literal: bool,
+    turn: Turn,
+}
+
+/// When a message is evaluated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    /// It is named, and written before the condition.
+    First,
+    Last,
+    /// It is a literal, so nothing can tell.
+    OnFailure,
 }
 
 impl<'db> Lowerer<'db> {
@@ -31,9 +40,13 @@ impl<'db> Lowerer<'db> {
         else {
             return false;
         };
-        let is_literal = matches!(self.body[last.value].kind, ExprKind::Literal(_));
-        let remark = Remark { expr: last.value, is_literal };
         let is_in_order = call.args.is_sorted_by_key(|arg| arg.position);
+        let turn = match self.body[last.value].kind {
+            ExprKind::Literal(_) => Turn::OnFailure,
+            _ if is_in_order => Turn::Last,
+            _ => Turn::First,
+        };
+        let remark = Remark { expr: last.value, turn };
         let is_quick = is_in_order && self.mode.optimises();
         match (native, call.arg(1)) {
             (Native::Assert, _) => return self.assert(first, remark, range),
@@ -59,7 +72,7 @@ impl<'db> Lowerer<'db> {
             ExprKind::Binary { op, left, right } if !matches!(op, BinaryOp::And | BinaryOp::Or) => {
                 self.assert_comparison(Native::FailComparison, op, (left, right), remark, range);
             }
-            _ if remark.is_literal => {
+            _ if remark.turn == Turn::OnFailure => {
                 let holds = self.asm.label();
                 self.branch(condition, true, holds);
                 let args = self.asm.allocate(1);
@@ -83,26 +96,45 @@ impl<'db> Lowerer<'db> {
         remark: Remark,
         range: TextRange,
     ) {
-        let holds = Comparison { op, when: true, target: self.asm.label(), range };
+        let holds = self.asm.label();
         let (ty, width) = (self.ty(left), self.width(left));
-        let a = self.fresh(left);
-        let b: Slot = self.asm.allocate(width + 1);
+        let a = self.asm.allocate(2 * width + 1);
+        let (b, message) = (after(a, width), after(a, 2 * width));
+        if remark.turn == Turn::First {
+            self.lower_to(remark.expr, message);
+        }
+        self.lower_to(left, a);
         let immediate = self.constant_integer(right);
-        let operands =
-            [(right, b, immediate.is_some()), (remark.expr, after(b, width), remark.is_literal)];
-        let evaluate = |this: &mut Self, waiting: bool| {
-            for (expr, dst, _) in operands.into_iter().filter(|operand| operand.2 == waiting) {
-                this.lower_to(expr, dst);
+        if immediate.is_none() {
+            self.lower_to(right, b);
+        }
+        let jump_if_holds = |this: &mut Self, target| {
+            let comparison = Comparison { op, when: true, target, range };
+            match immediate {
+                Some(value) => this.compare_immediate(comparison, a, value),
+                None => this.compare_slots(comparison, &ty, a, b),
             }
         };
-        evaluate(self, false);
-        match immediate {
-            Some(value) => self.compare_immediate(holds, a, value),
-            None => self.compare_slots(holds, &ty, a, b),
+        if remark.turn == Turn::Last {
+            // The message can change what the operands refer to, so they are compared before it.
+            let (verdict, decided) = (self.asm.allocate(1), self.asm.label());
+            self.asm.emit(Op::LoadInt { dst: verdict, value: 1 });
+            jump_if_holds(self, decided);
+            self.asm.emit(Op::LoadInt { dst: verdict, value: 0 });
+            self.asm.place(decided);
+            self.lower_to(remark.expr, message);
+            self.jump_on_word(verdict, true, holds);
+        } else {
+            jump_if_holds(self, holds);
         }
-        evaluate(self, true);
+        if immediate.is_some() {
+            self.lower_to(right, b);
+        }
+        if remark.turn == Turn::OnFailure {
+            self.lower_to(remark.expr, message);
+        }
         let signature = self.symbol(Symbol::Assertion(ty.into_owned()));
         self.asm.emit_at(range, Op::CallNative { dst: a, args: a, native, signature });
-        self.asm.place(holds.target);
+        self.asm.place(holds);
     }
 }
