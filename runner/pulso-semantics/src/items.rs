@@ -15,6 +15,8 @@ use crate::{Db, Decl, DeclKind, DeclaredTest, File, TestAttributes, TestKind, pa
 const MAX_NAMES_IN_A_GLOBAL: usize = 256;
 /// They are searched for each type that the declaration writes.
 const MAX_TYPE_PARAMS: usize = 256;
+/// A value keeps the number of its variant in 16 bits.
+const MAX_VARIANTS: usize = u16::MAX as usize;
 
 #[derive(Default, salsa::SalsaValue)]
 pub(crate) struct Items<'db> {
@@ -106,7 +108,11 @@ impl<'db> Collector<'db> {
                 self.type_with_methods(draft, it.name(), it.methods(), container);
             }
             ast::Item::Enum(it) => {
-                let draft = self.named(DeclKind::Enum, item, it.name(), it.type_params());
+                let mut draft = self.named(DeclKind::Enum, item, it.name(), it.type_params());
+                draft.errors.extend(it.variants().nth(MAX_VARIANTS).map(|excess| {
+                    let message = say::too_many_variants(MAX_VARIANTS);
+                    Diagnostic::error(&code::TOO_COMPLEX, excess.range(), message)
+                }));
                 self.type_with_methods(draft, it.name(), it.methods(), container);
             }
             ast::Item::Alias(it) => {

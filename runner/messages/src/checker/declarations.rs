@@ -83,6 +83,10 @@ crate::messages! {
         pt: "esta função passa do limite de {limit} variáveis locais",
         en: "this function is over the limit of {limit} local variables",
     }
+    too_many_variants(limit) {
+        pt: "este enum tem mais de {limit} variantes, que é o limite",
+        en: "this enum has more than {limit} variants, which is the limit",
+    }
     too_many_names_at_once(limit) {
         pt: "esta declaração passa do limite de {limit} nomes",
         en: "this declaration is over the limit of {limit} names",

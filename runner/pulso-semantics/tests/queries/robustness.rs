@@ -108,6 +108,7 @@ fn too_many_names_are_one_error() {
         (10_000, "a", "funcao f() { escolha [1] { [NAMES] => {}, _ => {} } }"),
         (256, "a", "seja (NAMES) = falhar(\"\")"),
         (256, "T", "funcao f<NAMES>() {}"),
+        (65_535, "V", "enum E { NAMES }"),
     ];
     for (limit, prefix, shape) in shapes {
         let too_complex = |count| {
