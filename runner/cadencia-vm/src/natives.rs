@@ -70,6 +70,7 @@ pub fn run(native: Native, call: &mut Call<'_>) -> Outcome {
         N::Repr => call.give_written(|call, out| call.view(0).write_repr(out)),
         N::Copy => copy(call),
         N::Fail => fail(call),
+        N::FailNoArm => Err(Fault::argument(runtime::no_arm_left())),
         N::Character => text::character(call),
 
         N::IntPower => numbers::power(call),

@@ -42,6 +42,10 @@ crate::messages! {
         pt: "a coleção mudou de tamanho enquanto um `para` a percorria",
         en: "the collection changed size while a `para` was going through it",
     }
+    no_arm_left() {
+        pt: "a condição de um braço mudou a lista deste `escolha`, e nenhum dos seguintes a aceita",
+        en: "an arm's condition changed the list in this `escolha`, and no later arm matches it",
+    }
     unordered() {
         pt: "mapas, conjuntos e funções não têm ordem",
         en: "maps, sets and functions have no order",

@@ -30,10 +30,13 @@ impl<'db> Lowerer<'db> {
         let slot = self.stable(value);
         let end = self.asm.label();
         let known_variant = self.switch(value, slot, arms);
+        // A guard can change a list, and so leave a value that the remaining arms do not cover.
+        let may_miss = arms.iter().any(|arm| arm.guard.is_some())
+            && arms.iter().any(|arm| self.opens_list(arm.pattern));
         for (index, arm) in arms.iter().enumerate() {
             let (next, scope) = (self.asm.label(), self.asm.scope());
             let is_last = index + 1 == arms.len();
-            let is_certain = is_last && arm.guard.is_none() && self.mode.optimises();
+            let is_certain = is_last && !may_miss && arm.guard.is_none() && self.mode.optimises();
             let matching = Matching { fail: (!is_certain).then_some(next), is_alternative: false };
             match (&self.body[arm.pattern].kind, known_variant.get(index)) {
                 (PatternKind::Variant { index, fields }, Some(&entry)) => {
@@ -56,6 +59,10 @@ impl<'db> Lowerer<'db> {
                 self.asm.jump(end);
             }
             self.asm.place(next);
+            if is_last && may_miss {
+                let signature = Ty::function([], Ty::Never);
+                self.call_native(Native::FailNoArm, signature, slot, slot, self.range(id));
+            }
             if is_last && !is_certain {
                 self.asm.emit(Op::Unreachable {});
             }
@@ -251,14 +258,33 @@ impl<'db> Lowerer<'db> {
     }
 
     fn collect_names(&self, id: PatternId, names: &mut Vec<LocalId>) {
-        let inner: (&[PatternId], Option<PatternId>) = match &self.body[id].kind {
-            PatternKind::Bind(local) => return names.push(*local),
-            PatternKind::Present(content) => (&[], Some(*content)),
-            PatternKind::Tuple(all) | PatternKind::Variant { fields: all, .. } => (all, None),
-            PatternKind::List { items, rest } => (items, *rest),
-            PatternKind::Alternatives(all) => (&[], all.first().copied()),
-            PatternKind::Wildcard | PatternKind::Literal(_) | PatternKind::Range { .. } => return,
-        };
-        inner.0.iter().copied().chain(inner.1).for_each(|it| self.collect_names(it, names));
+        match &self.body[id].kind {
+            PatternKind::Bind(local) => names.push(*local),
+            PatternKind::Alternatives(all) => {
+                all.iter().take(1).for_each(|&it| self.collect_names(it, names));
+            }
+            other => parts(other).for_each(|it| self.collect_names(it, names)),
+        }
     }
+
+    fn opens_list(&self, id: PatternId) -> bool {
+        let kind = &self.body[id].kind;
+        matches!(kind, PatternKind::List { .. }) || parts(kind).any(|it| self.opens_list(it))
+    }
+}
+
+/// The patterns directly inside one.
+fn parts(kind: &PatternKind) -> impl Iterator<Item = PatternId> {
+    let (several, one): (&[PatternId], _) = match kind {
+        PatternKind::Present(content) => (&[], Some(*content)),
+        PatternKind::Tuple(all)
+        | PatternKind::Variant { fields: all, .. }
+        | PatternKind::Alternatives(all) => (all, None),
+        PatternKind::List { items, rest } => (items, *rest),
+        PatternKind::Wildcard
+        | PatternKind::Bind(_)
+        | PatternKind::Literal(_)
+        | PatternKind::Range { .. } => (&[], None),
+    };
+    several.iter().copied().chain(one)
 }

@@ -37,6 +37,8 @@ natives! {
     Repr = "repr",
     Copy = "copiar",
     Fail = "falhar",
+    /// An `escolha` whose value was changed by a guard, so that no arm was left for it.
+    FailNoArm = "falhar_sem_braco",
     Character = "caractere",
 
     IntPower = "Inteiro.potencia",
