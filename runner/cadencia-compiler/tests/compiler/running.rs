@@ -121,12 +121,15 @@ fn a_small_slice_does_not_keep_its_whole_text_alive() {
 fn inlining_leaves_errors_and_their_stacks_as_they_were() {
     for failing in [
         "p.itens[n + 1]",
+        "{ seja i = se n < 2 { 0 } senao { INTEIRO_MAX }; seja j = i + 1; p.itens[j] }",
+        "p.itens[seguinte(se n < 2 { 0 } senao { INTEIRO_MAX })]",
         "2 * (n + INTEIRO_MAX / 2)",
         "p.itens.mapear(|x| x / (3 - n))[0]",
         "{ p.total += INTEIRO_MAX / 2; 0 }",
     ] {
         let text = format!(
             "registro P {{ itens: Lista<Inteiro>, total: Inteiro = 0 }}
+             funcao seguinte(n: Inteiro) -> Inteiro {{ n + 1 }}
              funcao dentro(p: P, n: Inteiro) -> Inteiro {{ {failing} }}
              funcao meio(p: P, n: Inteiro) -> Inteiro {{ dentro(p, n) % 7 }}
              funcao principal() {{ seja p = P([1, 2, 3]); para n em 0..9 {{ imprimir(meio(p, n)) }} }}"

@@ -7,6 +7,7 @@ use super::prune::{REACH, is_pure, touches};
 use crate::code::bits::Bits;
 use crate::code::effects::Body;
 use crate::code::flow::{Graph, Liveness};
+use crate::code::image::Place;
 use crate::{Image, Op, Slot, TypeId};
 
 pub fn fuse(image: &Image, draft: &mut Draft) {
@@ -25,6 +26,7 @@ pub fn fuse(image: &Image, draft: &mut Draft) {
                 let mut site = Site {
                     body: &body,
                     earlier: &mut code[start..label],
+                    places: &draft.places[start..=label],
                     live: &live,
                     op,
                     blamed: None,
@@ -45,6 +47,8 @@ pub fn fuse(image: &Image, draft: &mut Draft) {
 struct Site<'a> {
     body: &'a Body<'a>,
     earlier: &'a mut [Option<Op>],
+    /// Those of `earlier`, and then its own.
+    places: &'a [Place],
     /// After the instruction.
     live: &'a Bits,
     op: Op,
@@ -114,8 +118,13 @@ impl Site<'_> {
     }
 
     fn item(&mut self, dst: Slot, list: Slot, index: Slot, item: u32) -> Option<Op> {
+        // Both parts can fail and only one place is kept, so the sum must be written in the index.
+        let is_in_index = self.source_of(index).is_some_and(|at| {
+            let (sum, whole) = (self.places[at], self.places[self.earlier.len()]);
+            sum.inlined == whole.inlined && whole.range.contains_range(sum.range)
+        });
         let near = self.absorb(index, |source| match source {
-            Op::AddImm { a, b, .. } => {
+            Op::AddImm { a, b, .. } if is_in_index => {
                 Some(Op::GetWordNear { dst, list, index: a, by: b.try_into().ok()?, item })
             }
             _ => None,
@@ -191,6 +200,13 @@ impl Site<'_> {
         Some(fused)
     }
 
+    /// Which of the earlier instructions wrote a slot, if none has read it since.
+    fn source_of(&self, slot: Slot) -> Option<usize> {
+        let effect = |op: &Option<Op>| op.map_or((false, false), |op| touches(self.body, op, slot));
+        let at = self.earlier.iter().rposition(|op| effect(op) != (false, false))?;
+        effect(&self.earlier[at]).1.then_some(at)
+    }
+
     /// Offers `join` the instruction that wrote a slot, if that can be done here instead. It is
     /// dropped if `join` gives an instruction that does both.
     fn absorb(&mut self, slot: Slot, join: impl FnOnce(Op) -> Option<Op>) -> Option<Op> {
@@ -198,10 +214,8 @@ impl Site<'_> {
         if self.live.contains(slot.into()) && !touches(body, self.op, slot).1 {
             return None;
         }
-        let is_touching =
-            |op: &Option<Op>| op.is_some_and(|op| touches(body, op, slot) != (false, false));
-        let at = self.earlier.iter().rposition(is_touching)?;
-        let source = self.earlier[at].filter(|source| touches(body, *source, slot).1)?;
+        let at = self.source_of(slot)?;
+        let source = self.earlier[at]?;
         let fused = join(source)?;
 
         // What lies between must not change the heap or the source's operands, and two
