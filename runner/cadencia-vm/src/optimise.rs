@@ -19,6 +19,7 @@ mod select;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::draft::Draft;
+use self::facts::Known;
 use crate::{FunctionId, Image, Op};
 
 /// The instructions that are looked at, before inlining adds as many again.
@@ -78,8 +79,8 @@ fn simplify(program: &Program<'_>, draft: &mut Draft) {
 }
 
 impl Program<'_> {
-    /// The instruction that loads a global's value, if that is always the same constant.
-    fn constant(&self, global: u32) -> Option<Op> {
+    /// A global's value, if that is always the same constant.
+    fn constant(&self, global: u32) -> Option<Known> {
         let initialiser = self.image.globals[global as usize].initialiser;
         match *self.image.code_of(initialiser) {
             [
@@ -87,7 +88,7 @@ impl Program<'_> {
                 | Op::LoadReal { dst, .. }
                 | Op::LoadBare { dst, .. }),
                 Op::Return { src, count: 1 },
-            ] if src == dst && !self.assigned.contains(&global) => Some(load),
+            ] if src == dst && !self.assigned.contains(&global) => Known::loaded_by(load),
             _ => None,
         }
     }

@@ -30,7 +30,7 @@ impl Image {
     }
 }
 
-pub(super) fn verify(body: &Body<'_>) -> Result<(), Fault> {
+fn verify(body: &Body<'_>) -> Result<(), Fault> {
     for label in 0..body.code.len() {
         check_form(body, label).map_err(|problem| (label, problem.to_owned()))?;
     }

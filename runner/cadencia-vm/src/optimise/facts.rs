@@ -18,7 +18,7 @@ pub enum Known {
 }
 
 impl Known {
-    fn loaded_by(op: Op) -> Option<Self> {
+    pub fn loaded_by(op: Op) -> Option<Self> {
         match op {
             Op::Clear { .. } => Some(Self::Cleared),
             Op::LoadInt { value, .. } => Some(Self::Int(value)),
@@ -75,9 +75,7 @@ impl Facts {
         let (value, original) = match op {
             Op::Move { dst, src } if self.original(src) == self.original(dst) => return,
             Op::Move { src, .. } => (self.value(src), Some(self.original(src))),
-            Op::GetGlobal { global, .. } => {
-                (program.constant(global).and_then(Known::loaded_by), None)
-            }
+            Op::GetGlobal { global, .. } => (program.constant(global), None),
             _ => (Known::loaded_by(op), None),
         };
         if let Some(first) = op.destroys_from() {

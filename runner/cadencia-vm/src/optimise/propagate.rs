@@ -74,15 +74,7 @@ fn with_originals(body: &Body<'_>, facts: &Facts, mut op: Op) -> Op {
 fn with_constants(program: &Program<'_>, facts: &Facts, op: Op) -> Op {
     let improved = match op {
         Op::Move { dst, src } => facts.value(src).and_then(|value| value.load(dst)),
-        Op::GetGlobal { dst, global } => program.constant(global).map(|mut load| {
-            if let Op::LoadInt { dst: to, .. }
-            | Op::LoadReal { dst: to, .. }
-            | Op::LoadBare { dst: to, .. } = &mut load
-            {
-                *to = dst;
-            }
-            load
-        }),
+        Op::GetGlobal { dst, global } => program.constant(global).and_then(|value| value.load(dst)),
         _ => with_immediate(facts, op).or_else(|| with_immediate(facts, mirrored(op)?)),
     };
     improved.unwrap_or(op)
