@@ -342,3 +342,25 @@ impl Heap {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_walk_over_a_queue_passes_no_removed_entry() {
+        let layouts = [Layout { cells: [Cell::Int; 2].into(), key_width: 1, ..Layout::default() }];
+        let mut heap = Heap::new(1 << 20);
+        let set = heap.new_map(0).unwrap();
+        for key in 0..100 {
+            heap.insert(&layouts, set, &[key], &[]).unwrap();
+        }
+        for key in 0..1000 {
+            let space = heap.space(&layouts);
+            assert_eq!(space.entry_words(set)[1], key);
+            let search = space.search(set, &layouts[0], &[key]).unwrap();
+            heap.remove_entry(set, 2, search).unwrap();
+            heap.insert(&layouts, set, &[key + 100], &[]).unwrap();
+        }
+    }
+}
