@@ -158,6 +158,21 @@ impl Outcome {
         !matches!(self, Self::Passed | Self::Ignored | Self::Cancelled)
     }
 
+    /// `2 passaram`.
+    pub fn counted(self, amount: usize) -> prova_messages::Message {
+        use prova_messages::execution::count;
+        match self {
+            Self::Passed => count::passed(amount),
+            Self::Failed => count::failed(amount),
+            Self::RuntimeError => count::runtime_errors(amount),
+            Self::Timeout => count::timeouts(amount),
+            Self::Ignored => count::ignored(amount),
+            Self::Blocked => count::blocked(amount),
+            Self::Cancelled => count::cancelled(amount),
+            Self::RunnerError => count::runner_errors(amount),
+        }
+    }
+
     /// The word in capitals that reports show.
     pub fn label(self) -> prova_messages::Message {
         use prova_messages::execution as text;
@@ -217,22 +232,10 @@ impl Counts {
 
     /// `3 casos · 2 passaram · 1 falhou`, then each other count that is not zero.
     pub fn summary(self, lang: prova_messages::Lang) -> String {
-        use prova_messages::execution::count;
-        let mut parts = vec![count::cases(self.total())];
-        for outcome in Outcome::ALL {
-            let amount = self.get(outcome);
-            parts.push(match outcome {
-                Outcome::Passed => count::passed(amount),
-                Outcome::Failed => count::failed(amount),
-                _ if amount == 0 => continue,
-                Outcome::RuntimeError => count::runtime_errors(amount),
-                Outcome::Timeout => count::timeouts(amount),
-                Outcome::Ignored => count::ignored(amount),
-                Outcome::Blocked => count::blocked(amount),
-                Outcome::Cancelled => count::cancelled(amount),
-                Outcome::RunnerError => count::runner_errors(amount),
-            });
-        }
+        let is_shown =
+            |it: &Outcome| self.get(*it) > 0 || matches!(it, Outcome::Passed | Outcome::Failed);
+        let mut parts = vec![prova_messages::execution::count::cases(self.total())];
+        parts.extend(Outcome::ALL.into_iter().filter(is_shown).map(|it| it.counted(self.get(it))));
         parts.iter().map(|part| part.get(lang)).collect::<Vec<_>>().join(" · ")
     }
 

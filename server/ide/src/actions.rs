@@ -7,10 +7,10 @@ use text_size::TextRange;
 
 use crate::Analysis;
 use crate::catalog::Tests;
-use crate::diagnostics::clipped;
 use crate::editing;
 use crate::failures::Mover;
 use crate::lenses::Command;
+use crate::lines::clipped;
 
 /// In characters.
 const LONGEST_NAME: usize = 60;

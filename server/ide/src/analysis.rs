@@ -8,8 +8,8 @@ use prova_messages::{Lang, Message};
 use prova_project::{Project, Settings};
 use pulso_semantics::{Database, File};
 
-use crate::diagnostics::Importers;
 use crate::freshness::Freshness;
+use crate::importers::Importers;
 use crate::results::Results;
 use crate::rows::RowCache;
 

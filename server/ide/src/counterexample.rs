@@ -10,9 +10,8 @@ use text_size::TextRange;
 
 use crate::Analysis;
 use crate::actions::{Action, Effect};
-use crate::diagnostics::clipped;
 use crate::editing::imports::{name_here, new_import, path_between};
-use crate::lines::{line_before, past_comment};
+use crate::lines::{clipped, line_before, past_comment};
 
 /// In characters.
 const LONGEST_NAME: usize = 50;

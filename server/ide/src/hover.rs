@@ -7,8 +7,8 @@ use text_size::{TextRange, TextSize};
 
 use crate::Analysis;
 use crate::catalog::{Case, Tests};
-use crate::diagnostics::clipped;
 use crate::failures::Mover;
+use crate::lines::clipped;
 use crate::results::Form;
 
 /// How many failed cases one hover describes.

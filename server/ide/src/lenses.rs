@@ -7,7 +7,7 @@ use text_size::TextRange;
 
 use crate::Analysis;
 use crate::catalog::Tests;
-use crate::diagnostics::clipped;
+use crate::lines::clipped;
 use crate::results::Form;
 
 /// In characters. Several rows may share a line.

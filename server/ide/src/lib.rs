@@ -11,6 +11,7 @@ pub mod coverage;
 pub mod diagnostics;
 pub mod editing;
 pub mod hover;
+pub mod importers;
 pub mod inline_values;
 pub mod lenses;
 pub mod live;

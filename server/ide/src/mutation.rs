@@ -15,10 +15,11 @@ use pulso_semantics::{Decl, File, declarations, entry_point};
 use text_size::TextRange;
 
 use crate::actions::{Action, Effect};
-use crate::diagnostics::{Finding, Level, clipped};
+use crate::diagnostics::{Finding, Level};
 use crate::editing::reaching::{function_headed_at, is_function, tests_reaching};
 use crate::failures::Mover;
 use crate::lenses::{Command, Lens};
+use crate::lines::clipped;
 use crate::{Analysis, Revision};
 
 /// In characters.

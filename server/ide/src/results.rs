@@ -279,11 +279,10 @@ impl Analysis {
 
     /// The counts that are not zero, with the passes after what went wrong.
     fn counted(&self, counts: Counts) -> String {
-        let summary = counts.summary(self.lang());
-        let mut parts: Vec<_> = summary.split(" · ").skip(1).collect();
-        parts.rotate_left(usize::from(counts.failures() > 0));
-        parts.retain(|part| !part.starts_with("0 "));
-        parts.join(" · ")
+        let mut outcomes = Outcome::ALL;
+        outcomes.rotate_left(usize::from(counts.failures() > 0));
+        let occurred = outcomes.into_iter().filter(|&outcome| counts.get(outcome) > 0);
+        Vec::from_iter(occurred.map(|it| self.say(it.counted(counts.get(it))))).join(" · ")
     }
 }
 

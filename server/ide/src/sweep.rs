@@ -26,7 +26,7 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// From now on, each of `paths` is among the [dependents](crate::diagnostics::dependents) of
+    /// From now on, each of `paths` is among the [dependents](crate::importers::dependents) of
     /// what it imports. So an edit that the sweep does not see has it checked anyway.
     pub fn new(analysis: &Analysis, paths: &[PathBuf]) -> Self {
         let (index, db) = (analysis.index(), analysis.db());

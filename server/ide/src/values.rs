@@ -9,8 +9,8 @@ use pulso_semantics::File;
 use text_size::{TextRange, TextSize};
 
 use crate::Analysis;
-use crate::diagnostics::clipped;
 use crate::failures::Mover;
+use crate::lines::clipped;
 
 const MOST_VALUES: usize = 5;
 /// In characters.

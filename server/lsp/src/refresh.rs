@@ -13,7 +13,7 @@ use lsp_types::request::{CodeLensRefresh, InlayHintRefreshRequest, WorkspaceDiag
 use parking_lot::Mutex;
 use prova_ide::catalog::Tests;
 use prova_ide::sweep::{self, Sweep};
-use prova_ide::{Touched, diagnostics};
+use prova_ide::{Touched, diagnostics, importers};
 use prova_project::SETTINGS_FILE;
 use salsa::Cancelled;
 
@@ -154,7 +154,7 @@ impl Server {
             })?,
             Job::Everything => self.refresh_everything(view),
             Job::Dependents(root, path) => in_project(root, &|Snapshot { analysis, .. }| {
-                let files = diagnostics::dependents(analysis, analysis.project.file(path));
+                let files = importers::dependents(analysis, analysis.project.file(path));
                 self.lanes.recheck(view, files.into_iter().map(|file| analysis.path(file)));
                 self.lanes.add([Job::Survey(root.clone())]);
             })?,
@@ -257,7 +257,7 @@ impl Server {
             Some(project) if is_open || view.lists(project, path) => {
                 attempt(project, view, |snapshot| {
                     let file = snapshot.analysis.project.file(path);
-                    diagnostics::note_imports(&snapshot.analysis, file);
+                    importers::note_imports(&snapshot.analysis, file);
                     if is_pulled(view, path) { Vec::new() } else { snapshot.diagnostics(file) }
                 })?
             }

@@ -13,7 +13,7 @@ use super::SymbolKind;
 use super::symbol::Symbol;
 use super::syntax::{name_in, slots, type_params, variants};
 use super::typed::show;
-use crate::diagnostics::clipped;
+use crate::lines::clipped;
 
 /// How many fields or variants of a type are listed.
 const MOST_MEMBERS: usize = 12;

@@ -10,7 +10,7 @@ use text_size::{TextRange, TextSize};
 use super::syntax::{bound_names, name_in};
 use super::typed::{Typed, declarations_in, is_known};
 use crate::Analysis;
-use crate::diagnostics::clipped;
+use crate::lines::clipped;
 
 /// In characters.
 const LONGEST_TYPE: usize = 40;
