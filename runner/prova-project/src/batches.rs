@@ -32,7 +32,7 @@ impl Project {
         work: impl Fn(&Project, &[PathBuf], usize) -> R + Sync,
     ) -> Vec<R> {
         let sizes: Vec<usize> = files.iter().map(|path| size(path)).collect();
-        let batches = batches(&sizes);
+        let batches = batches(&sizes, |tasks| settings.threads_for(tasks));
         let first_refused = AtomicUsize::new(if batches.len() > 2 { files.len() } else { 0 });
         let apart = |project: &Project, batch: &std::ops::Range<usize>| {
             let own = (batch.start < first_refused.load(Ordering::Relaxed))
@@ -88,7 +88,7 @@ impl Texts {
     pub fn in_turn(&self, files: &[PathBuf], mut work: impl FnMut(&Project, &Path)) {
         let sizes: Vec<usize> = files.iter().map(|path| size(path)).collect();
         let (mut project, mut own) = (self.open(), 0);
-        for batch in batches(&sizes) {
+        for batch in batches(&sizes, |_| 1) {
             files[batch.clone()].iter().for_each(|path| work(&project, path));
             own += sizes[batch].iter().sum::<usize>();
             let db = project.db();
@@ -103,13 +103,19 @@ fn size(path: &Path) -> usize {
     path.metadata().map_or(0, |metadata| metadata.len() as usize)
 }
 
-fn batches(sizes: &[usize]) -> Vec<std::ops::Range<usize>> {
+/// About equal in size, and as many for each thread, so that none waits for another at the end.
+fn batches(sizes: &[usize], threads_for: impl Fn(usize) -> usize) -> Vec<std::ops::Range<usize>> {
+    let mut bytes_left: usize = sizes.iter().sum();
+    let fewest = bytes_left.div_ceil(BATCH_BYTES).max(1);
+    let count = if fewest > 2 { fewest.next_multiple_of(threads_for(fewest)) } else { fewest };
     let (mut batches, mut start, mut bytes) = (Vec::new(), 0, 0);
     for (index, size) in sizes.iter().enumerate() {
         bytes += size;
-        if bytes >= BATCH_BYTES || index + 1 == sizes.len() {
+        let share = bytes_left / count.saturating_sub(batches.len()).max(1);
+        let next = sizes.get(index + 1);
+        if next.is_none_or(|next| bytes + next / 2 > share) {
             batches.push(start..index + 1);
-            (start, bytes) = (index + 1, 0);
+            (start, bytes_left, bytes) = (index + 1, bytes_left - bytes, 0);
         }
     }
     batches

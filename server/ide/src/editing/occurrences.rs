@@ -1,9 +1,9 @@
 //! Every name that is written in a declaration, with what it means.
 
-use pulso_semantics::body::{ExprId, ExprKind, LocalKind};
+use pulso_semantics::body::{ExprId, ExprKind, LocalId};
 use pulso_semantics::{Body, Db, Decl, DeclKind, File, Reference, header_references};
-use pulso_syntax::{AstNode, Node, ast};
-use rustc_hash::{FxHashMap, FxHashSet};
+use pulso_syntax::{Node, ast, normalize};
+use rustc_hash::FxHashSet;
 use text_size::{TextRange, TextSize};
 
 use super::symbol::Symbol;
@@ -46,18 +46,55 @@ pub(crate) fn occurrences_in<'db>(
     in_order(decls.flat_map(|decl| occurrences(db, decl)).collect())
 }
 
+/// As [`occurrences_in`], of those whose text holds one of `spellings`. All of `decls` are in
+/// `file`, and only those that hold a spelling are type-checked.
+pub(crate) fn occurrences_spelled<'db>(
+    db: &'db dyn Db,
+    file: File,
+    decls: impl Iterator<Item = Decl<'db>>,
+    spellings: &[&str],
+) -> Vec<Occurrence<'db>> {
+    let text = file.text(db);
+    let is_wanted = |range: TextRange| {
+        let written = normalize(&text[range]);
+        spellings.iter().any(|spelling| written.contains(spelling))
+    };
+    let mentioning = decls.filter(|decl| is_wanted(decl.range(db)));
+    in_order(mentioning.flat_map(|decl| collect(db, decl, &is_wanted)).collect())
+}
+
 /// In source order, and without those of the methods, tests and imported names inside `decl`.
 pub(crate) fn occurrences<'db>(db: &'db dyn Db, decl: Decl<'db>) -> Vec<Occurrence<'db>> {
-    let mut collector = Collector { typed: Typed::new(db, decl), found: Vec::new() };
-    collector.declared_names();
+    in_order(collect(db, decl, &|_| true))
+}
+
+fn collect<'db>(
+    db: &'db dyn Db,
+    decl: Decl<'db>,
+    is_wanted: &dyn Fn(TextRange) -> bool,
+) -> Vec<Occurrence<'db>> {
+    let mut collector = Collector { typed: Typed::new(db, decl), is_wanted, found: Vec::new() };
     let origin = decl.offset(db);
-    let role = if is_import(db, decl) { Role::Import } else { Role::Read };
-    for reference in header_references(db, decl) {
-        collector.reference(decl, origin, reference, role);
+    if heading(&collector.typed).is_none_or(is_wanted) {
+        collector.declared_names();
+        let role = if is_import(db, decl) { Role::Import } else { Role::Read };
+        for reference in header_references(db, decl) {
+            collector.reference(decl, origin, reference, role);
+        }
     }
     collector.bodies();
-    collector.named_arguments_of_nested_functions();
-    in_order(collector.found)
+    collector.found
+}
+
+/// The text of a function before its block. Most searches are for what only the block holds, and
+/// then the function's tree need not be read at all.
+fn heading(Typed { db, decl, parts }: &Typed) -> Option<TextRange> {
+    let own =
+        parts.first().filter(|it| it.decl == *decl && decl.kind(*db) == DeclKind::Function)?;
+    let block = own.body[own.body.root].range + own.offset;
+    decl.file(*db).text(*db)[block]
+        .starts_with('{')
+        .then(|| TextRange::new(own.offset, block.start()))
 }
 
 fn in_order(mut found: Vec<Occurrence<'_>>) -> Vec<Occurrence<'_>> {
@@ -71,12 +108,13 @@ fn is_import<'db>(db: &'db dyn Db, decl: Decl<'db>) -> bool {
     matches!(decl.kind(db), DeclKind::Import | DeclKind::ImportedName)
 }
 
-struct Collector<'db> {
+struct Collector<'a, 'db> {
     typed: Typed<'db>,
+    is_wanted: &'a dyn Fn(TextRange) -> bool,
     found: Vec<Occurrence<'db>>,
 }
 
-impl<'db> Collector<'db> {
+impl<'db> Collector<'_, 'db> {
     fn add(
         &mut self,
         range: TextRange,
@@ -84,7 +122,8 @@ impl<'db> Collector<'db> {
         role: Role,
         import: Option<Decl<'db>>,
     ) {
-        self.found.push(Occurrence { range, symbol, role, import, within: self.typed.decl });
+        let occurrence = Occurrence { range, symbol, role, import, within: self.typed.decl };
+        self.found.extend((self.is_wanted)(range).then_some(occurrence));
     }
 
     fn define(&mut self, name: Option<ast::Name<'_>>, symbol: Symbol<'db>) {
@@ -135,44 +174,24 @@ impl<'db> Collector<'db> {
         }
     }
 
+    /// A symbol costs more to work out than its spelling to look at, so that comes first.
     fn bodies(&mut self) {
-        for (range, symbol) in Vec::from_iter(self.typed.locals()) {
-            self.add(range, symbol, Role::Definition, None);
-        }
+        let (db, is_wanted) = (self.typed.db, self.is_wanted);
         for part in self.typed.parts.clone() {
-            let assigned = ends_of_targets(part.body);
-            for reference in &part.body.references {
-                let role = if assigned.contains(&reference.range.end()) {
-                    Role::Write
-                } else {
-                    Role::Read
-                };
-                self.reference(part.decl, part.offset, reference, role);
-            }
-        }
-    }
-
-    /// The checker notes no reference for these, since a nested function is no declaration.
-    fn named_arguments_of_nested_functions(&mut self) {
-        let (db, syntax) = (self.typed.db, self.typed.syntax());
-        let is_nested = |symbol: Symbol<'db>| {
-            symbol.as_local(db).is_some_and(|it| it.kind == LocalKind::Function)
-        };
-        if !self.found.iter().any(|it| is_nested(it.symbol)) {
-            return;
-        }
-        let known: FxHashMap<_, _> = self.found.iter().map(|it| (it.range, it.symbol)).collect();
-        let parameter = |call: ast::CallExpr<'db>, name: ast::Name<'db>| {
-            let callee = known.get(&call.callee()?.without_parentheses().range())?;
-            let site = Some(callee).filter(|it| is_nested(**it))?.site(db)?;
-            let mut names = slots(syntax.path_covering(site.range).last()?).filter_map(name_in);
-            known.get(&names.find(|it| it.text() == name.text())?.range()).copied()
-        };
-        for call in syntax.descendants().filter_map(ast::CallExpr::cast) {
-            for name in call.args().filter_map(ast::Arg::name) {
-                if let Some(symbol) = parameter(call, name) {
-                    self.add(name.range(), symbol, Role::Read, None);
+            for (local, id) in part.body.locals.iter().zip(0..) {
+                let range = local.range + part.offset;
+                if !local.name.is_empty() && is_wanted(range) {
+                    let symbol = Symbol::local(db, part.decl, LocalId(id));
+                    self.add(range, symbol, Role::Definition, None);
                 }
+            }
+            let assigned = ends_of_targets(part.body);
+            for reference in
+                part.body.references.iter().filter(|it| is_wanted(it.range + part.offset))
+            {
+                let is_assigned = assigned.contains(&reference.range.end());
+                let role = if is_assigned { Role::Write } else { Role::Read };
+                self.reference(part.decl, part.offset, reference, role);
             }
         }
     }

@@ -4,12 +4,12 @@
 //! it and whose imports lead to it.
 
 use pulso_semantics::{Db, Decl, DeclKind, File, declarations, is_public, parse};
-use pulso_syntax::{Kind, Node, normalize};
+use pulso_syntax::{Kind, Node};
 use smol_str::SmolStr;
 use text_size::{TextRange, TextSize};
 
 pub use super::occurrences::Role;
-use super::occurrences::{Occurrence, occurrence_at, occurrences_in};
+use super::occurrences::{Occurrence, occurrence_at, occurrences_spelled};
 use super::symbol::Symbol;
 use super::{FileRange, SymbolKind};
 use crate::Analysis;
@@ -158,7 +158,7 @@ impl Search {
         found
     }
 
-    /// All the names in the declarations of `file` that may use the symbol.
+    /// The names in `file` that are spelled like the symbol.
     pub(crate) fn candidates<'db>(&self, db: &'db dyn Db, file: File) -> Vec<Occurrence<'db>> {
         let all = declarations(db, file).iter().copied();
         let is_import =
@@ -168,16 +168,11 @@ impl Search {
         let mut spellings: Vec<&str> = imports.map(|it| it.name(db).as_str()).collect();
         spellings.retain(|it| !it.is_empty() && *it != self.name);
         spellings.push(&self.name);
-        let may_use = |decl: &Decl<'db>| {
-            let range = decl.range(db);
-            let is_in_reach =
-                !matches!(self.reach, Reach::Within(reach) if reach.intersect(range).is_none());
-            is_in_reach && {
-                let text = normalize(&file.text(db)[range]);
-                spellings.iter().any(|spelling| text.contains(spelling))
-            }
+        let is_in_reach = |decl: &Decl<'db>| match self.reach {
+            Reach::Within(reach) => reach.intersect(decl.range(db)).is_some(),
+            _ => true,
         };
-        occurrences_in(db, all.filter(may_use))
+        occurrences_spelled(db, file, all.filter(is_in_reach), &spellings)
     }
 
     pub(crate) fn is<'db>(&self, db: &'db dyn Db, symbol: Symbol<'db>) -> bool {

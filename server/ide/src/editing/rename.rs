@@ -139,6 +139,11 @@ fn unresolved(
     file: File,
     names: &[Occurrence<'_>],
 ) -> Option<FileRange> {
+    let text = file.text(db);
+    let known = names.iter().filter(|it| text[it.range] == *search.name).count();
+    if normalize(text).matches(&*search.name).count() == known {
+        return None;
+    }
     let root = parse(db, file).root();
     let is_in_reach =
         |range| !matches!(search.reach, Reach::Within(reach) if !reach.contains_range(range));

@@ -13,7 +13,7 @@ use text_size::{TextRange, TextSize};
 
 use crate::Analysis;
 use crate::editing::FileRange;
-use crate::editing::occurrences::{Occurrence, occurrences_in};
+use crate::editing::occurrences::{Occurrence, occurrences_spelled};
 use crate::editing::references::{Reach, Search};
 
 pub(super) fn verify(
@@ -166,11 +166,7 @@ fn named<'db>(
 ) -> impl Iterator<Item = Occurrence<'db>> {
     let text = file.text(db);
     let all = pulso_semantics::declarations(db, file).iter().copied();
-    let mentioning = all.filter(|decl| {
-        let text = normalize(&text[decl.range(db)]);
-        names.iter().any(|name| text.contains(name))
-    });
-    occurrences_in(db, mentioning)
+    occurrences_spelled(db, file, all, &names)
         .into_iter()
         .filter(move |it| names.contains(&&*normalize(&text[it.range])))
 }
